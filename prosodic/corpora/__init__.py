@@ -1,0 +1,1 @@
+"""One module a corpus, read from its publisher's layout."""

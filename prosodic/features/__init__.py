@@ -1,0 +1,1 @@
+"""Prosodic and lexical features, one row a word."""

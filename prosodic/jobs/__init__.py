@@ -1,0 +1,1 @@
+"""Job launching and the bookkeeping that makes steps resumable."""

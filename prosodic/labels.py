@@ -1,0 +1,18 @@
+"""The per-word labels that corpora provide, as stored in `labels.<name>`."""
+
+UNLABELLED = "_"
+NO, YES = "0", "1"
+
+# The first class of each set is the default one.
+CLASSES: dict[str, tuple[str, ...]] = {
+    "sentence": (NO, YES),
+    "punctuation": ("none", "comma", "period", "question", "abandoned"),
+    "case": ("lower", "capital", "upper"),
+    "disfluency": ("fluent", "sentence", "filled-pause", "repetition", "deletion", "repair"),
+    "reparandum": (NO, YES),
+}
+
+# These describe the gap after a word. The others (case, reparandum, dialog-act, topic) describe the word.
+BOUNDARY_LABELS = ("sentence", "punctuation", "disfluency")
+
+MEETING_ACTS = ("statement", "question", "backchannel", "floor", "disruption")

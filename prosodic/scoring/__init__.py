@@ -1,0 +1,1 @@
+"""Label transfer, metrics and significance."""

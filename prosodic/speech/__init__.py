@@ -1,0 +1,1 @@
+"""Everything that touches audio: frames, alignment and recognition."""

@@ -1,0 +1,1 @@
+"""What is predicted, for which units, and how it is scored."""
