@@ -22,7 +22,7 @@ from prosodic.jobs.site_config import SiteConfig, parse_site_config
 _FILE_POLL = (0.02, 3.0)
 _SCHEDULER_POLL = (2.0, 60.0)
 _GRACE_VARIABLE = "PROSODIC_SYNC_SECONDS"
-_DEFAULT_GRACE_SECONDS = "60"  # NFS caches a directory for up to this long
+_DEFAULT_GRACE_SECONDS = "10"  # for a shared file system to show what a finished job wrote
 
 
 def run_on_cluster(request: Request, scheduler: Scheduler) -> Generator[tuple[int, int | None], None, None]:
@@ -67,9 +67,11 @@ class _Submission:
 
     def _submit_command(self) -> str:
         config = _site_config(self.request, self.scheduler)
+        # Schedulers read these characters as syntax. Only their own messages are lost: jobs open their logs.
+        output = os.devnull if re.search(r"[,:%$\\]", str(self.scheduler_log)) else str(self.scheduler_log)
         parts = (
             config.command,
-            shlex.join(self.scheduler.flags(self.request, self.name, self.scheduler_log)),
+            shlex.join(self.scheduler.flags(self.request, self.name, output)),
             config.flags(self.scheduler.site_options(self.request)),
             join_for_bash(self.request.scheduler_flags),
             shlex.quote(str(self.script)),

@@ -3,7 +3,6 @@
 import re
 import subprocess
 from abc import ABC, abstractmethod
-from pathlib import Path
 
 from prosodic.jobs.request import Request
 
@@ -22,7 +21,7 @@ class Scheduler(ABC):
     cancel_program: str
 
     @abstractmethod
-    def flags(self, request: Request, name: str, output: Path) -> list[str]:
+    def flags(self, request: Request, name: str, output: str) -> list[str]:
         """Submission flags for the job's name, its array, and the file for the scheduler's own messages."""
 
     @abstractmethod
@@ -53,9 +52,9 @@ class GridEngine(Scheduler):
     job_id_pattern = r"(?m)(?:Your job\S* |^(?=\d+(?:\.\S+)?$))(\d+)"  # the second form is -terse's
     cancel_program = "qdel"
 
-    def flags(self, request: Request, name: str, output: Path) -> list[str]:
+    def flags(self, request: Request, name: str, output: str) -> list[str]:
         array = ["-t", f"{request.jobs[0]}-{request.jobs[-1]}"] if request.variable else []
-        return ["-N", name if name[0].isalpha() else f"job{name}", "-o", str(output), *array]
+        return ["-N", name if name[0].isalpha() else f"job{name}", "-o", output, *array]
 
     def site_options(self, request: Request) -> dict[str, str]:
         options = super().site_options(request)
@@ -102,10 +101,10 @@ class Slurm(Scheduler):
         ]
     )
 
-    def flags(self, request: Request, name: str, output: Path) -> list[str]:
+    def flags(self, request: Request, name: str, output: str) -> list[str]:
         limit = f"%{request.max_jobs_run}" if request.max_jobs_run else ""
         array = ["--array", f"{request.jobs[0]}-{request.jobs[-1]}{limit}"] if request.variable else []
-        return ["--job-name", name, "--open-mode=append", "--output", str(output).replace("%", "%%"), *array]
+        return ["--job-name", name, "--open-mode=append", "--output", output, *array]
 
     def why_over(self, job_id: str) -> str | None:
         listing = _ask(["squeue", "-h", "-t", "all", "-o", "%T", "-j", job_id], unknown_job="Invalid job id")
