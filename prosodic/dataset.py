@@ -1,7 +1,9 @@
 """What a data directory holds, in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from prosodic.transcript import Array, StreamKey, Transcript
 
@@ -16,6 +18,19 @@ class Table:
     def __getitem__(self, name: str) -> Array:
         return self.values[:, self.names.index(name)]
 
+    @classmethod
+    def of(cls, columns: Mapping[str, Array], rows: int) -> "Table":
+        values = np.empty((rows, len(columns)), dtype=np.float32, order="F")
+        for index, column in enumerate(columns.values()):
+            values[:, index] = column
+        return cls(tuple(columns), values)
+
+    def select(self, names: Sequence[str]) -> "Table":
+        return Table(tuple(names), self.values[:, [self.names.index(name) for name in names]])
+
+    def take(self, rows: Array) -> "Table":
+        return Table(self.names, self.values[rows])
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -26,3 +41,17 @@ class Dataset:
     phones: Transcript | None = None
     # Per-word `f0_mean`, `f0_std` and `energy` from a corpus that ships them in place of audio.
     word_prosody: Table | None = None
+
+    def take(self, rows: Array) -> "Dataset":
+        """The given words, with the audio and phones of their streams."""
+        transcript = self.transcript.take(rows)
+        phones = self.phones
+        if phones is not None:
+            kept = np.array([key in transcript.streams for key in phones.streams], dtype=bool)
+            phones = phones.take(kept[phones.stream_codes])
+        audio = {key: source for key, source in self.audio.items() if key in transcript.streams}
+        return Dataset(transcript, audio, phones, self.word_prosody and self.word_prosody.take(rows))
+
+    def only(self, recordings: Collection[str]) -> "Dataset":
+        kept = [rows for name, rows in self.transcript.recordings.items() if name in recordings]
+        return self.take(np.concatenate([np.empty(0, dtype=np.int64), *kept]))

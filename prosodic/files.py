@@ -109,5 +109,5 @@ def write_text(path: StrPath, text: str) -> None:
         file.write(text)
 
 
-def write_json(path: StrPath, value: Any) -> None:
-    write_text(path, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+def write_json(path: StrPath, value: Any, indent: int | None = 1) -> None:
+    write_text(path, json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False) + "\n")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from prosodic.labels import UNLABELLED
+from prosodic.labels import UNLABELLED, YES
 from prosodic.tokens import normalise
 
 Array = NDArray[Any]
@@ -100,6 +100,11 @@ class Transcript:
     def with_labels(self, labels: Mapping[str, str | Column]) -> "Transcript":
         return replace(self, labels={**self.labels, **{k: _strings(v, len(self)) for k, v in labels.items()}})
 
+    def with_times(self, start: Array, end: Array) -> "Transcript":
+        retimed = replace(self, start=start, end=end)
+        retimed.__dict__.update(self.__dict__, start=start, end=end)  # no cached property depends on times
+        return retimed
+
     @cached_property
     def token_codes(self) -> tuple[Array, list[str]]:
         """`tokens`, factorised."""
@@ -122,8 +127,12 @@ class Transcript:
     @cached_property
     def recordings(self) -> dict[str, Array]:
         """The rows of each recording."""
-        codes, names = factorise(self.recording)
-        return dict(zip(names, group_rows(codes), strict=True))
+        return {self.recording[rows[0]]: rows for rows in group_rows(self.recording_codes)}
+
+    @cached_property
+    def recording_codes(self) -> Array:
+        """Each word's index in `recordings`."""
+        return factorise(self.recording)[0]
 
     @cached_property
     def stream_order(self) -> Array:
@@ -162,6 +171,25 @@ class Transcript:
         """The rows of each sentence, stream after stream, given which words end one. A stream's last word does."""
         cuts = np.flatnonzero((ends | (self.neighbour(1) < 0))[self.stream_order]) + 1
         return np.split(self.stream_order, cuts)[:-1]
+
+    def in_conversation_order(self, sentences: list[Array]) -> list[Array]:
+        """Sentences by recording and start; by first row in a recording where some sentence has no time."""
+        first = np.array([rows[0] for rows in sentences], dtype=np.int64)
+        start, recording = np.array([np.fmin.reduce(self.start[rows]) for rows in sentences]), self.recording_codes[first]
+        clock = np.where(np.isin(recording, recording[np.isnan(start)]), first, start)
+        return [sentences[index] for index in np.lexsort((first, clock, recording))]
+
+    def labelled_sentences(self) -> list[Array]:
+        return self.in_conversation_order(self.sentences(self.label("sentence") == YES))
+
+    def time_order(self) -> Array:
+        """Rows with each stream sorted by start, in the places it held. An untimed word follows the one before it."""
+        order = np.empty(len(self), dtype=np.int64)
+        for rows in self.streams.values():
+            start = self.start[rows]
+            latest_timed = np.maximum.accumulate(np.where(np.isnan(start), 0, np.arange(len(rows))))
+            order[rows] = rows[np.argsort(np.nan_to_num(start[latest_timed]), kind="stable")]
+        return order
 
     def spoken_order(self) -> Array:
         """Rows by recording, with each stretch of talk kept whole and placed by its start.

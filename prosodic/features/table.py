@@ -1,0 +1,60 @@
+"""The feature table: one row a word, columns named `<group>.<family>.<variant>`."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from prosodic.dataset import Dataset, Table
+from prosodic.features.duration import phone_duration_features, word_duration_features
+from prosodic.features.duration_statistics import DurationStatistics
+from prosodic.features.pause import pause_features
+from prosodic.features.timing import with_usable_times
+from prosodic.features.turns import turn_features
+from prosodic.features.word_prosody import word_prosody_features
+from prosodic.transcript import Array, StreamKey, Transcript
+
+PAPER_GROUPS = ("pause", "duration", "pitch", "energy")
+GROUPS = (*PAPER_GROUPS, "turn")
+_LOOKS_AHEAD = re.compile("next|across|after")
+
+FrameLookup = Callable[[StreamKey], Table]
+
+
+def word_features(dataset: Dataset, statistics: DurationStatistics, frames: FrameLookup | None = None) -> Table:
+    """Every feature that the evidence at hand allows. None depends on a label."""
+    transcript = with_usable_times(dataset.transcript)
+    columns = pause_features(transcript) | word_duration_features(transcript, statistics)
+    if dataset.phones is not None:
+        columns |= phone_duration_features(transcript, dataset.phones, statistics)
+    if frames is not None:
+        columns |= _frame_features(transcript, frames)
+    elif dataset.word_prosody is not None:
+        columns |= word_prosody_features(transcript, dataset.word_prosody)
+    return Table.of(columns | turn_features(transcript), len(transcript))
+
+
+def _frame_features(transcript: Transcript, frames: FrameLookup) -> dict[str, Array]:
+    from prosodic.features.energy import ENERGY_NAMES, energy_features
+    from prosodic.features.pitch import PITCH_NAMES, pitch_features
+
+    columns = {name: np.empty(len(transcript), dtype=np.float32) for name in (*PITCH_NAMES, *ENERGY_NAMES)}
+    for key, rows in transcript.streams.items():
+        arguments = transcript.start[rows], transcript.end[rows], frames(key)
+        for name, values in (pitch_features(*arguments) | energy_features(*arguments)).items():
+            columns[name][rows] = values
+    return columns
+
+
+def group_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def in_groups(names: Iterable[str], groups: Iterable[str]) -> list[str]:
+    wanted = set(groups)
+    return [name for name in names if group_of(name) in wanted]
+
+
+def is_causal(name: str) -> bool:
+    """Whether the feature uses nothing after the end of its word, apart from the speaker's overall range."""
+    return not _LOOKS_AHEAD.search(name.split(".")[1])

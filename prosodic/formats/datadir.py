@@ -1,0 +1,204 @@
+"""Kaldi data directories. Any layout is read; we write one utterance a stream."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from prosodic.dataset import Dataset
+from prosodic.errors import InputError
+from prosodic.files import StrPath, read_text, write_text
+from prosodic.formats.ark import Archive, write_word_table
+from prosodic.formats.ctm import format_ctm, parse_numbered_ctm
+from prosodic.formats.keyed import read_keyed, utterance_id, write_keyed
+from prosodic.formats.utterances import FIX, Utterance, read_matching, read_utterances
+from prosodic.tokens import normalise
+from prosodic.transcript import Array, Transcript, factorise, group_rows
+
+WORD_PROSODY = "word_prosody.scp"
+_SEGMENT_SLACK = 0.5  # seconds; Kaldi's extract-segments allows the same overshoot
+_PHONE_DECORATION = re.compile(r"\d?(_[BIES])?$")
+_SILENT_PHONES = frozenset({"SIL", "SP", "SPN", "NSN", "LAU", "<EPS>", ""})
+
+Utterances = dict[str, Utterance]
+
+
+def read_datadir(path: StrPath) -> Dataset:
+    """The words in spoken order. Edges of `segments` leave no trace, except as the only times of untimed words."""
+    folder = Path(path)
+    utterances = read_utterances(folder)
+    transcript = _read_words(folder, utterances)
+    transcript = transcript.take(transcript.spoken_order())
+    audio = {(u.meeting, u.speaker): u.audio for u in utterances.values() if u.audio}
+    phones = read_phones(folder / "phones.ctm", utterances) if (folder / "phones.ctm").exists() else None
+    prosody = Archive(folder / WORD_PROSODY).word_table(transcript) if (folder / WORD_PROSODY).exists() else None
+    return Dataset(transcript, audio, phones, prosody)
+
+
+def read_phones(path: Path, utterances: Utterances) -> Transcript:
+    phones, _, _ = _read_placed_ctm(path, utterances)
+    return bare_phones(phones.take(phones.time_order()))
+
+
+def bare_phones(phones: Transcript) -> Transcript:
+    """Without silences, stress marks or Kaldi's word-position suffixes."""
+    codes, symbols = factorise(phones.word)
+    bare = [_PHONE_DECORATION.sub("", symbol.upper(), 1) for symbol in symbols]
+    spoken = np.array([symbol not in _SILENT_PHONES for symbol in bare], dtype=bool)
+    return replace(phones, word=np.array(bare, dtype=object)[codes]).take(spoken[codes])
+
+
+def _read_words(folder: Path, utterances: Utterances) -> Transcript:
+    if not (folder / "text").is_file():
+        raise InputError("the data directory has no `text`", "Write each utterance's words there.", path=folder)
+    texts = read_matching(folder / "text", utterances)
+    keys = sorted(utterances, key=lambda key: (utterances[key].meeting, utterances[key].start, key))
+    spellings: dict[str, str] = {}
+    words = [[spellings.setdefault(word, word) for word in texts[key].value.split()] for key in keys]
+    counts = np.array([len(row) for row in words], dtype=np.int64)
+    transcript = Transcript.of(
+        [word for row in words for word in row],
+        speaker=np.repeat(np.array([utterances[key].speaker for key in keys], dtype=object), counts),
+        recording=np.repeat(np.array([utterances[key].meeting for key in keys], dtype=object), counts),
+        labels={file.name.partition(".")[2]: _read_labels(file, keys, counts) for file in folder.glob("labels.*")},
+    )
+    owners = np.repeat(np.array(keys, dtype=object), counts)
+    if (folder / "words.ctm").exists():
+        return _add_word_times(transcript, owners, folder / "words.ctm", utterances)
+    for key, last, count in zip(keys, np.cumsum(counts) - 1, counts, strict=True):
+        if count and np.isfinite(utterances[key].end):
+            transcript.start[last - count + 1], transcript.end[last] = utterances[key].start, utterances[key].end
+    return transcript
+
+
+def _read_labels(path: Path, keys: list[str], counts: Array) -> list[str]:
+    entries = read_matching(path, set(keys))
+    labels: list[str] = []
+    distinct: dict[str, str] = {}
+    for key, count in zip(keys, counts, strict=True):
+        values = entries[key].value.split()
+        if len(values) != count:
+            cause = f"{len(values)} labels for the {count} words of {key}"
+            raise InputError(cause, "Write one label a word, or `_` for none.", path=path, line=entries[key].line)
+        labels += [distinct.setdefault(value, value) for value in values]
+    return labels
+
+
+def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterances: Utterances) -> Transcript:
+    timed, timed_owners, lines = _read_placed_ctm(path, utterances)
+    order = timed.time_order()
+    order = order[timed.word[order] != "<eps>"]
+    found, wanted = _rows_by_value(timed_owners[order]), _rows_by_value(owners)
+    partner = np.empty(len(transcript), dtype=np.int64)
+    for key in utterances:
+        rows, timed_rows = wanted[key], order[found[key]]
+        shared = min(len(rows), len(timed_rows))
+        for place in np.flatnonzero(transcript.word[rows[:shared]] != timed.word[timed_rows[:shared]]):
+            word, other = transcript.word[rows[place]], timed.word[timed_rows[place]]
+            if normalise(word) != normalise(other):
+                cause = f"word {place + 1} of {key} is {other!r} here but {word!r} in `text`"
+                raise InputError(cause, "Make the two files agree.", path=path, line=lines[timed_rows[place]])
+        if len(rows) != len(timed_rows):
+            cause = f"{key} has {len(timed_rows)} words here but {len(rows)} in `text`"
+            line = lines[timed_rows[-1]] if len(timed_rows) else None
+            raise InputError(cause, "List every word once, with `*` for an unknown time.", path=path, line=line)
+        partner[rows] = timed_rows
+    place_in_file = np.empty(len(timed), dtype=np.int64)
+    place_in_file[order] = np.arange(len(order))
+    timed_words = replace(transcript, start=timed.start[partner], end=timed.end[partner])
+    return timed_words.take(np.argsort(place_in_file[partner]))
+
+
+def _rows_by_value(values: Array) -> dict[str, Array]:
+    codes, distinct = factorise(values)
+    return defaultdict(lambda: np.empty(0, dtype=np.int64), zip(distinct, group_rows(codes), strict=True))
+
+
+def _read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, list[int]]:
+    """Rows with their utterance's stream and recording-relative times; each row's utterance; each row's line."""
+    rows, lines = parse_numbered_ctm(read_text(path), path)
+    by_recording = _segments_by_ctm_key(path.parent, utterances)
+    owners, start, end = np.empty(len(rows), dtype=object), rows.start.copy(), rows.end.copy()
+    for (name, channel), members in rows.streams.items():
+        if name in utterances:
+            utterance = utterances[name]
+            owners[members] = name
+            start[members] += utterance.start
+            end[members] += utterance.start
+            outside = members[end[members] > utterance.end + _SEGMENT_SLACK]
+            remedy = "Where column 1 is an utterance, times count from the start of that utterance."
+        elif keys := by_recording.get((name, channel)) or by_recording.get((name, "")):
+            opens, closes = np.array([(utterances[key].start, utterances[key].end) for key in keys]).T
+            middle = (start[members] + end[members]) / 2
+            chosen = (np.searchsorted(opens, middle, side="right") - 1).clip(0)
+            owners[members] = np.array(keys, dtype=object)[chosen]
+            outside = members[(middle < opens[chosen] - _SEGMENT_SLACK) | (middle > closes[chosen] + _SEGMENT_SLACK)]
+            outside = np.array([row for row in outside if len(bare_phones(rows.take(slice(row, row + 1))))])
+            remedy = "Where column 1 is a recording, times count from the start of that recording."
+        else:
+            raise InputError(f"{name!r} is no utterance or recording here", FIX, path=path, line=lines[members[0]])
+        if len(outside):
+            raise InputError("this lies outside its segment", remedy, path=path, line=lines[outside[0]])
+    codes, keys = factorise(owners)
+    speakers = np.array([utterances[key].speaker for key in keys], dtype=object)[codes]
+    meetings = np.array([utterances[key].meeting for key in keys], dtype=object)[codes]
+    return Transcript(rows.word, start, end, speakers, meetings), owners, lines
+
+
+def _segments_by_ctm_key(folder: Path, utterances: Utterances) -> dict[tuple[str, str], list[str]]:
+    """Utterances in time order under each pair of CTM columns 1 and 2 that may name them; "" is any channel."""
+    files = read_keyed(folder / "reco2file_and_channel") if (folder / "reco2file_and_channel").exists() else {}
+    found = defaultdict(list)
+    for key, utterance in sorted(utterances.items(), key=lambda item: item[1].start):
+        names = {(utterance.wav_key, ""), (utterance.meeting, utterance.speaker)}
+        if utterance.wav_key in files and len(pair := files[utterance.wav_key].value.split()) == 2:
+            names.add((pair[0], pair[1]))
+        for name in names:
+            found[name].append(key)
+    return found
+
+
+def write_datadir(path: StrPath, dataset: Dataset) -> None:
+    """Write into an empty or new folder. `utt2spk` comes last: without it nothing takes the folder for finished."""
+    folder, transcript = Path(path), dataset.transcript
+    if (folder / "utt2spk").exists():
+        raise InputError("a data directory is already there", "Remove it or name another folder.", path=folder)
+    streams = {utterance_id(key): key for key in transcript.streams}
+    if len(streams) != len(transcript.streams) or any(len(key.split()) != 1 for key in streams):
+        raise InputError("speaker and recording ids do not give distinct, space-free utterance ids", "Rename them.")
+
+    def write_per_word(name: str, values: Array) -> None:
+        write_keyed(folder / name, {u: " ".join(values[transcript.streams[key]]) for u, key in streams.items()})
+
+    write_per_word("text", transcript.word)
+    for name, values in transcript.labels.items():
+        write_per_word(f"labels.{name}", values)
+    if np.isfinite(transcript.start).any() or len(transcript.streams) > len(transcript.recordings):
+        write_text(folder / "words.ctm", _format_utterance_ctm(transcript))
+    if dataset.phones is not None:
+        write_text(folder / "phones.ctm", _format_utterance_ctm(dataset.phones))
+    if dataset.word_prosody is not None:
+        write_word_table(folder / WORD_PROSODY, transcript, dataset.word_prosody)
+    if dataset.audio:
+        write_keyed(folder / "wav.scp", {u: dataset.audio[key] for u, key in streams.items()})
+    write_keyed(folder / "utt2meeting", {u: meeting for u, (meeting, _) in streams.items()})
+    write_speakers(folder, {u: speaker for u, (_, speaker) in streams.items()})
+
+
+def write_speakers(folder: Path, speakers: dict[str, str]) -> None:
+    by_speaker = defaultdict(list)
+    for key in sorted(speakers):
+        by_speaker[speakers[key]].append(key)
+    write_keyed(folder / "spk2utt", {speaker: " ".join(keys) for speaker, keys in by_speaker.items()})
+    write_keyed(folder / "utt2spk", speakers)
+
+
+def _format_utterance_ctm(transcript: Transcript) -> str:
+    """By utterance, unless a word has no time: row order is then the only record of who spoke when."""
+    ids = np.array([utterance_id(key) for key in transcript.streams], dtype=object)
+    rows = Transcript.of(transcript.word, transcript.start, transcript.end, "1", ids[transcript.stream_codes])
+    if not np.isnan(transcript.start).any():
+        rows = rows.take(np.argsort(np.argsort(np.argsort(ids))[transcript.stream_codes], kind="stable"))
+    return format_ctm(rows)

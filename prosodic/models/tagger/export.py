@@ -1,0 +1,35 @@
+"""The network as ONNX, with 8-bit embeddings to keep the file small."""
+
+import copy
+import warnings
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from prosodic.files import atomic_path
+from prosodic.models.tagger.inputs import FEATURES, PIECES
+from prosodic.models.tagger.network import Network
+
+
+class _ByteEmbedding(nn.Module):
+    def __init__(self, table: Tensor) -> None:
+        super().__init__()
+        scale = table.abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / 127
+        self.scale, self.table = nn.Buffer(scale), nn.Buffer((table / scale).round().to(torch.int8))
+
+    def forward(self, pieces: Tensor) -> Tensor:
+        return self.table[pieces].float() * self.scale[pieces]
+
+
+def export(network: Network, path: Path) -> None:
+    compact = copy.deepcopy(network).eval()
+    compact.add_module("embedding", _ByteEmbedding(network.embedding.weight.detach()))
+    example = torch.ones(1, 16, PIECES, dtype=torch.int64), torch.zeros(1, 16, FEATURES)
+    names = ["pieces", "features", "logits"]
+    axes = {name: {0: "windows", 1: "words"} for name in names}
+    with atomic_path(path) as partial, warnings.catch_warnings(action="ignore"):
+        # The tracing exporter keeps the LSTM as one operator, which onnxruntime runs fastest.
+        torch.onnx.export(
+            compact, example, partial, input_names=names[:2], output_names=names[2:], dynamic_axes=axes, dynamo=False
+        )

@@ -1,0 +1,92 @@
+"""Words and feature columns as the network's input, and streams as windows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from prosodic.dataset import Dataset
+from prosodic.features.duration_statistics import DurationStatistics
+from prosodic.features.table import word_features
+from prosodic.transcript import Array, Transcript
+
+PIECES = 3  # a word is its first two word pieces and its last
+_LONGEST_SPELLING = 40
+
+# Column: the unit of its logarithmic scale, or None for one that is already on a sensible scale.
+_COLUMNS = {
+    "pause.after.seconds": 0.05,
+    "pause.before.seconds": 0.05,
+    "duration.word.seconds": 0.1,
+    "duration.word.z": None,
+    "duration.word.speaker_stretch": None,
+    "duration.next_word.z": None,
+    "duration.run.seconds": 0.5,
+    "turn.others_after.words": 1.0,
+    "turn.others_before.words": 1.0,
+    "turn.others_after.seconds": 0.2,
+    "turn.others_recent.seconds": None,
+    "turn.others_next.seconds": None,
+    "turn.others_next_onset.seconds": 0.2,
+    "turn.others_last_onset.seconds": 0.2,
+    "turn.overlap.fraction": None,
+    "turn.in_turn.words": 5.0,
+}
+_FLAGGED = ("pause.after.seconds", "duration.word.seconds", "turn.others_after.words", "turn.others_next.seconds")
+_MARKS = 2  # whether a given sentence ends here, and whether another speaker follows
+FEATURES = len(_COLUMNS) + len(_FLAGGED) + 5 + _MARKS
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A row a word, then one row of padding, which the row number -1 selects."""
+
+    pieces: Array
+    features: Array
+    sequences: list[Array]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    tokenizer: Tokenizer
+    statistics: DurationStatistics
+
+    def encode(self, transcript: Transcript, sentences: list[Array] | None = None) -> Inputs:
+        """Each stream is a sequence. Given `sentences` in conversation order, each recording is one instead."""
+        table = word_features(Dataset(transcript), self.statistics)
+        columns = [np.log1p(table[n].clip(0) / unit) / 2 if unit else table[n] for n, unit in _COLUMNS.items()]
+        columns += [np.isfinite(table[name]) for name in _FLAGGED]
+        pause, codes = table["pause.after.seconds"], transcript.token_codes[0]
+        columns += [pause > 0.005, np.minimum(pause, 1), transcript.neighbour(1) < 0]
+        columns += [codes == transcript.shifted(codes, offset, -1) for offset in (1, 2)]
+        features = np.zeros((len(transcript) + 1, FEATURES), dtype=np.float32)
+        for index, column in enumerate(columns):
+            features[:-1, index] = np.nan_to_num(column.astype(np.float32)).clip(-5, 5)
+        sequences = list(transcript.streams.values())
+        if sentences is not None:
+            order = np.concatenate(sentences)
+            features[[rows[-1] for rows in sentences], -2] = 1
+            features[order[:-1], -1] = np.diff(transcript.stream_codes[order]) != 0
+            sequences = np.split(order, np.flatnonzero(np.diff(transcript.recording_codes[order])) + 1)
+        pieces = self._pieces(transcript.token_codes[1])
+        return Inputs(pieces[np.append(codes, -1)], features, sequences)
+
+    def _pieces(self, tokens: list[str]) -> Array:
+        spelled = [token[:_LONGEST_SPELLING].replace("'", " ").replace("<unk>", "[UNK]") for token in tokens]
+        pieces = np.zeros((len(tokens) + 1, PIECES), dtype=np.int64)
+        for row, spelling in enumerate(spelled):
+            ids = self.tokenizer.encode(spelling, add_special_tokens=False).ids or [self.tokenizer.token_to_id("[UNK]")]
+            ids = ids if len(ids) <= PIECES else [*ids[: PIECES - 1], ids[-1]]
+            pieces[row, : len(ids)] = ids
+        return pieces
+
+
+def windows(rows: Array, width: int, margin: int) -> Iterator[tuple[Array, slice]]:
+    """Overlapping windows padded with -1, each with the part that it answers for."""
+    step = width - 2 * margin
+    if len(rows) <= step:  # padded only as far as its own length asks, so no result depends on other streams
+        step = -(-len(rows) // 16) * 16
+    padded = np.concatenate([np.full(margin, -1), rows, np.full(step + margin, -1)])
+    for first in range(0, len(rows), step):
+        yield padded[first : first + step + 2 * margin], slice(margin, margin + min(step, len(rows) - first))

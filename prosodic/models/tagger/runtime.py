@@ -1,0 +1,110 @@
+"""A trained tagger: a folder with an ONNX network, its tokenizer, duration statistics and calibration."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from prosodic.dataset import Table
+from prosodic.errors import InputError
+from prosodic.features.duration_statistics import DurationStatistics
+from prosodic.files import read_bytes, read_json, read_text, write_json, write_text
+from prosodic.models.tagger.audio_head import AudioHead
+from prosodic.models.tagger.heads import STYLES, Outputs, head_of, output_name, output_slices
+from prosodic.models.tagger.inputs import Encoder, windows
+from prosodic.transcript import Array, Transcript
+
+SHIPPED = Path(__file__).with_name("shipped")
+DESCRIPTION, NETWORK, _TOKENIZER, _DURATIONS = "tagger.json", "network.onnx", "tokenizer.json", "durations.json"
+_FORMAT = 1
+_BATCH_WORDS = 4096
+
+Forward = Callable[[Array, Array], Array]
+
+
+@dataclass
+class Description:
+    outputs: Outputs
+    width: int
+    margin: int
+    given_sentences: bool
+    calibration: dict[str, list[float]] = field(default_factory=dict)  # scale and shift of a two-class output's logit
+    thresholds: dict[str, float] = field(default_factory=dict)
+    audio: dict[str, list[float]] = field(default_factory=dict)
+
+
+@dataclass
+class Tagger:
+    description: Description
+    encoder: Encoder
+    forward: Forward
+
+    @classmethod
+    def load(cls, folder: Path = SHIPPED) -> "Tagger":
+        import onnxruntime
+
+        stored = read_json(folder / DESCRIPTION)
+        if not isinstance(stored, dict) or stored.pop("format", None) != _FORMAT:
+            raise InputError("not a tagger that this release reads", "Upgrade prosodic.", path=folder / DESCRIPTION)
+        network, tokenizer = read_bytes(folder / NETWORK), read_text(folder / _TOKENIZER)
+        statistics, options = DurationStatistics.load(folder / _DURATIONS), onnxruntime.SessionOptions()
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 1
+        try:
+            session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+            description, encoder = Description(**stored), Encoder(Tokenizer.from_str(tokenizer), statistics)
+        except Exception as error:  # neither library has an exception class of its own to catch
+            raise InputError(f"the tagger is damaged ({error})", "Copy or train it again.", path=folder) from None
+
+        def forward(pieces: Array, features: Array) -> Array:
+            logits: Array = session.run(None, {"pieces": pieces, "features": features})[0]
+            return logits
+
+        return cls(description, encoder, forward)
+
+    def save(self, folder: Path) -> None:
+        """Everything but the network, which `export` writes."""
+        write_text(folder / _TOKENIZER, self.encoder.tokenizer.to_str())
+        self.encoder.statistics.save(folder / _DURATIONS)
+        write_json(folder / DESCRIPTION, {"format": _FORMAT, **asdict(self.description)})
+
+    def output(self, head: str, style: str) -> str | None:
+        """The output for this head and style; a model that knows one style uses it for both."""
+        names = [output_name(head, choice) for choice in (style, *STYLES)]
+        return next((name for name in names if name in self.description.outputs), None)
+
+    def logits(self, transcript: Transcript, sentences: list[Array] | None = None) -> Array:
+        shape = self.description
+        inputs = self.encoder.encode(transcript, sentences if shape.given_sentences else None)
+        logits = np.empty((len(transcript), sum(map(len, shape.outputs.values()))), dtype=np.float32)
+        by_width = defaultdict(list)
+        for sequence in inputs.sequences:
+            for rows, answered in windows(sequence, shape.width, shape.margin):
+                by_width[len(rows)].append((rows, answered))
+        for width, group in by_width.items():
+            size = max(_BATCH_WORDS // width, 1)
+            for batch in (group[first : first + size] for first in range(0, len(group), size)):
+                grid = np.array([rows for rows, _ in batch])
+                results = self.forward(inputs.pieces[grid], inputs.features[grid])
+                for (rows, answered), result in zip(batch, results, strict=True):
+                    logits[rows[answered]] = result[answered]
+        return logits
+
+    def posteriors(self, logits: Array, audio_features: Table | None = None) -> dict[str, Array]:
+        """Calibrated class probabilities for each output."""
+        shape, found = self.description, {}
+        for output, columns in output_slices(shape.outputs).items():
+            scores = logits[:, columns].copy()
+            if output in shape.calibration:
+                scale, shift = shape.calibration[output]
+                scores *= scale
+                scores[:, 1] += shift
+            if audio_features is not None and head_of(output) == "sentence":
+                scores[:, 1] += AudioHead(shape.audio).shift(audio_features)
+            scores = np.exp(scores - scores.max(axis=1, keepdims=True))
+            found[output] = scores / scores.sum(axis=1, keepdims=True)
+        return found

@@ -1,0 +1,1 @@
+"""The work of each recipe stage: reads folders, calls tasks and models, writes folders."""

@@ -1,0 +1,34 @@
+"""Stage 0: a corpus in its publisher's layout becomes data directories."""
+
+import importlib
+import pkgutil
+from pathlib import Path
+
+from prosodic import corpora
+from prosodic.corpora.layout import Corpus, Layout
+from prosodic.corpora.splits import split_recordings
+from prosodic.errors import InputError
+from prosodic.formats.datadir import write_datadir
+
+
+def read_corpus(reader: str, root: Path) -> Corpus:
+    """A reader is a module of `prosodic.corpora` with a function `read(layout)`."""
+    known = reader in {module.name for module in pkgutil.iter_modules(corpora.__path__)}
+    module = importlib.import_module(f"prosodic.corpora.{reader}") if known else None
+    if module is None or not hasattr(module, "read"):
+        raise InputError(f"no corpus reader named {reader!r}", "See docs/own-corpus.md for the readers.")
+    corpus: Corpus = module.read(Layout(root))
+    return corpus
+
+
+def prepare(reader: str, root: Path, lists: Path, data: Path) -> None:
+    """Write `data/{train,dev,test}`, and each recogniser's unlabelled output in `data/local/asr-<name>`."""
+    corpus = read_corpus(reader, root)
+    for note in corpus.notes:
+        print(note)
+    for split, recordings in split_recordings(corpus.reference.transcript, lists).items():
+        part = corpus.reference.only(recordings)
+        write_datadir(data / split, part)
+        print(f"{split}: {len(recordings)} recordings, {len(part.transcript):,} words")
+    for name, output in corpus.recognised.items():
+        write_datadir(data / "local" / f"asr-{name}", output)
