@@ -11,6 +11,9 @@ from prosodic.transcript import Array
 ROOT = 0  # the empty history; the unigram of word w is node w + 1
 _LN10 = np.log(10.0)
 
+# For code that allocates nothing. Otherwise numba counts references to each of the automaton's arrays at each step.
+inner_loop = njit(cache=True, _nrt=False, forceinline=True)
+
 
 class Level(NamedTuple):
     """The N-grams of one length, sorted by key: (index of the prefix one level down) * vocabulary size + last word."""
@@ -77,7 +80,7 @@ class Automaton(NamedTuple):
         return sections
 
 
-@njit(cache=True, inline="always")
+@inner_loop
 def _find(model: Automaton, node: int, word: int) -> tuple[float, int]:
     """The longest N-gram that ends the history `node` plus `word`, and the back-off weights on the way to it."""
     log_backoff = 0.0
@@ -96,7 +99,7 @@ def _find(model: Automaton, node: int, word: int) -> tuple[float, int]:
     return log_backoff, found
 
 
-@njit(cache=True, inline="always")
+@inner_loop
 def step(model: Automaton, state: int, word: int) -> tuple[float, int]:
     """log P(word | state), and the state after it."""
     log_backoff, node = _find(model, state, word)

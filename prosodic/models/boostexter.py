@@ -19,7 +19,7 @@ from prosodic.transcript import Array
 
 __all__ = ["BoosTexter", "Examples"]
 
-_LEAST_GRAM_COUNT = 3
+LEAST_GRAM_COUNT = 3
 _SMOOTHING_ROUNDS = 25  # the dev error is averaged over so many rounds, lest a lucky one be chosen
 
 
@@ -38,8 +38,8 @@ class BoosTexter:
         dev_examples: Examples,
         dev_labels: Array,
         classes: Sequence[str],
-        max_rounds: int = 2000,
-        patience: int = 300,
+        max_rounds: int = 4000,
+        patience: int = 400,
     ) -> "BoosTexter":
         """Boost until `patience` rounds bring no lower dev error, and keep the rounds up to the lowest."""
         class_sizes(labels, classes, len(train_examples))
@@ -118,7 +118,7 @@ def _smoothed(errors: Array) -> Array:
 def _learn(examples: Examples, labels: Array, classes: int) -> Iterator[Rule]:
     grams, table = examples.grams, examples.table or Table((), np.empty((len(labels), 0)))
     presence = csc_array((len(labels), 0), dtype=bool) if grams is None else grams.presence
-    frequent = np.flatnonzero(np.diff(presence.indptr) >= _LEAST_GRAM_COUNT)
+    frequent = np.flatnonzero(np.diff(presence.indptr) >= LEAST_GRAM_COUNT)
     if not len(frequent) and not table.names:
         raise InputError("there is no feature to learn from", "Train on more words, or with continuous features.")
     values = np.ascontiguousarray(table.values, dtype=np.float32)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from prosodic.models.backoff import Automaton, step
+from prosodic.models.backoff import Automaton, inner_loop, step
 from prosodic.transcript import Array
 
 _LEAST = 1e-37  # arcs are float32, and none may vanish
@@ -103,7 +103,7 @@ def _expand(
     return first_node, state[:nodes], weight[:nodes], target[:nodes], log_entry
 
 
-@njit(cache=True)
+@inner_loop
 def _add_arcs(
     model: Automaton,
     words: Array,

@@ -30,7 +30,7 @@ class Examples:
         return lengths.pop()
 
     def take(self, rows: Array) -> "Examples":
-        table = self.table and Table(self.table.names, self.table.values[rows])
+        table = self.table and self.table.take(rows)
         return Examples(None if self.grams is None else self.grams.take(rows), table)
 
 

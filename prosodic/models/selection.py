@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from prosodic.dataset import Table
-from prosodic.models.columns import column_indices
 from prosodic.models.trees import TreeEnsemble, TreeSettings
 from prosodic.transcript import Array
 
 _FIRST_TREES = TreeSettings(max_trees=10, rows_per_tree=6_000, total_rows=60_000, max_depth=9, min_leaf=10)
-_SEARCH_TREES = TreeSettings(max_trees=4, rows_per_tree=6_000, total_rows=24_000, max_depth=8)
-_SAMPLE_ROWS = 40_000
+_SEARCH_TREES = TreeSettings(max_trees=4, rows_per_tree=6_000, total_rows=24_000, max_depth=8, min_leaf=30)
+_SAMPLE_ROWS = 100_000
 _ALWAYS_KEPT_GROUP = "pause"
 _FAMILY_DISCOUNT = 0.5  # variants of one measure repeat each other, so each further one counts for less
 
@@ -54,7 +53,7 @@ def search_subset(
     """Backward elimination around tree growing (Shriberg and Stolcke, section 2.3).
 
     From the least used feature up, one is dropped if trees grown without it have a lower cross-entropy on dev under
-    equal priors. The gain must pass its standard error: the trees here are small, and chance would drop half.
+    equal priors. The gain must pass two standard errors: the trees here are small, and chance would drop half.
     """
     train, labels = _subsample(train_table, train_labels, seed)
     dev, truth = _subsample(dev_table, dev_labels, seed)
@@ -63,8 +62,7 @@ def search_subset(
     weights = 1 / np.bincount(truth)[truth]
 
     def trial(names: tuple[str, ...]) -> tuple[TreeEnsemble, Array]:
-        columns = Table(names, train.values[:, column_indices(train, names)])
-        trees = TreeEnsemble.train(columns, labels, classes, _SEARCH_TREES, seed)
+        trees = TreeEnsemble.train(train.select(names), labels, classes, _SEARCH_TREES, seed)
         return trees, -weights * np.log(trees.posteriors(dev)[np.arange(len(truth)), truth])
 
     best, best_losses = trial(train.names)
@@ -72,7 +70,7 @@ def search_subset(
         if len(best.names) > 1:
             trees, losses = trial(tuple(name for name in best.names if name != candidate))
             gains = best_losses - losses
-            if gains.mean() > gains.std() / np.sqrt(len(gains)):
+            if gains.mean() > 2 * gains.std() / np.sqrt(len(gains)):
                 best, best_losses = trees, losses
     return best.names
 
@@ -82,4 +80,4 @@ def _subsample(table: Table, labels: Array, seed: int) -> tuple[Table, Array]:
     rng, present = np.random.default_rng(seed), np.unique(labels[labels >= 0])
     picks = [rng.permutation(np.flatnonzero(labels == label))[: _SAMPLE_ROWS // len(present)] for label in present]
     rows = np.sort(np.concatenate([np.empty(0, dtype=np.int64), *picks]))
-    return Table(table.names, table.values[rows]), labels[rows]
+    return table.take(rows), labels[rows]

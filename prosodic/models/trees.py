@@ -24,8 +24,8 @@ class TreeSettings:
     max_trees: int = 50
     rows_per_tree: int = 30_000
     total_rows: int = 480_000
-    max_depth: int = 12
-    min_leaf: int = 20  # lowered for samples too small to be split by it
+    max_depth: int = 16
+    min_leaf: int = 10  # lowered for samples too small to be split by it
 
 
 DEFAULT_SETTINGS = TreeSettings()
