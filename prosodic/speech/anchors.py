@@ -1,4 +1,4 @@
-"""Rough times for long or imperfect transcripts: recognise with a language model of the text, and trust long matches."""
+"""Rough times for a long or imperfect transcript: recognise with a model of its text, and trust long matches."""
 
 import tempfile
 from collections.abc import Sequence

@@ -11,8 +11,8 @@ _ERRORS = np.array([0.0, -1.0, 1.0])  # octaves that the tracker was off by: rig
 _EDGES = np.linspace(4, 11, 7 * 240 + 1)  # histogram of log2 F0
 _MIN_SPREAD, _ERROR_WEIGHTS, _ITERATIONS = 0.05, (1e-3, 0.25), 40
 _JUMP = 0.35  # octaves between neighbouring frames that no voice makes
-_LONGEST_ERROR = 40  # frames; a longer smooth stretch is taken as real
-_JUMP_COST, _JUMP_MEMORY = 8.0, 5.0  # log likelihood an octave, and the gap in frames that halves it
+_MOVE_COST = 0.6  # log likelihood a frame, so that a long stretch is taken as real
+_JUMP_COST, _JUMP_MEMORY = 8.0, 2.0  # log likelihood an octave, and the gap in frames that halves it
 
 
 def f0_histogram(f0: Array) -> Array:
@@ -58,12 +58,13 @@ class OctaveModel:
         if not len(voiced) or np.isnan(self.centre):
             return f0
         octaves = np.log2(f0[voiced], dtype=np.float64)
-        steps, gaps = np.diff(octaves, prepend=np.inf), np.diff(voiced, prepend=voiced[0]) - 1
+        steps, gaps = np.diff(octaves, prepend=np.inf), np.diff(voiced, prepend=-1) - 1
         firsts = np.flatnonzero((np.abs(steps) > _JUMP) | (gaps > 0))
         lengths = np.diff(firsts, append=len(voiced))
         # Frames of one stretch are far from independent, so it counts as one observation.
         scores = np.add.reduceat(self._log_likelihoods(octaves), firsts) / lengths[:, None]
-        scores[lengths > _LONGEST_ERROR, 1:] = -np.inf
+        # A real excursion looks just like an error to the mixture, so a move must also be paid for by smoothness.
+        scores[:, 1:] = np.minimum(scores[:, 1:], (scores[:, 0] - _MOVE_COST * lengths)[:, None])
         errors = _best_errors(scores, steps[firsts], _JUMP_COST / (1 + gaps[firsts] / _JUMP_MEMORY))
         corrected = f0.copy()
         corrected[voiced] /= 2 ** np.repeat(errors, lengths)
