@@ -41,7 +41,7 @@ class BoosTexter:
         max_rounds: int = 4000,
         patience: int = 400,
     ) -> "BoosTexter":
-        """Boost until `patience` rounds bring no lower dev error, and keep the rounds up to the lowest."""
+        """Boost until `patience` rounds bring no lower dev error, and keep the rounds up to the lowest average."""
         class_sizes(labels, classes, len(train_examples))
         if len(dev_labels) != len(dev_examples) or (dev_labels >= len(classes)).any() or max_rounds < 1:
             raise ValueError("expected a label for each dev row, and at least one round")

@@ -34,7 +34,7 @@ class Forest(NamedTuple):
 
 
 @njit(cache=True)
-def _descend(forest: Forest, root: int, values: Array, columns: Array) -> Array:
+def _descend(forest: Forest, root: int, values: Array) -> Array:
     """The leaf that each row reaches."""
     nodes, active = np.full(len(values), root, np.uint32), np.arange(len(values)).astype(np.uint32)
     count = 0 if forest.feature[root] == LEAF else len(values)
@@ -43,7 +43,7 @@ def _descend(forest: Forest, root: int, values: Array, columns: Array) -> Array:
         for place in range(count):
             row = active[place]
             node = nodes[row]
-            value = values[row, np.uint32(columns[np.uint32(forest.feature[node])])]
+            value = values[row, np.uint32(forest.feature[node])]
             nodes[row] = forest.children[node, np.uint32((value > forest.threshold[node]) + 2 * np.isnan(value))]
             active[np.uint32(remaining)] = row
             remaining += forest.feature[nodes[row]] != LEAF
@@ -52,12 +52,12 @@ def _descend(forest: Forest, root: int, values: Array, columns: Array) -> Array:
 
 
 @njit(cache=True)
-def mean_at_leaves(forest: Forest, outputs: Array, values: Array, columns: Array) -> Array:
-    """For each row, the mean over trees of `outputs[leaf]`. Feature f is in column `columns[f]`."""
+def mean_at_leaves(forest: Forest, outputs: Array, values: Array) -> Array:
+    """For each row, the mean over trees of `outputs[leaf]`."""
     total = np.zeros((len(values), outputs.shape[1]))
     for start in range(0, len(values), _BLOCK):
         for root in forest.roots:
-            for row, leaf in enumerate(_descend(forest, root, values[start : start + _BLOCK], columns)):
+            for row, leaf in enumerate(_descend(forest, root, values[start : start + _BLOCK])):
                 for label in range(outputs.shape[1]):
                     total[start + row, label] += outputs[leaf, label]
     return total / len(forest.roots)
@@ -66,10 +66,10 @@ def mean_at_leaves(forest: Forest, outputs: Array, values: Array, columns: Array
 @njit(cache=True)
 def count_at_nodes(forest: Forest, values: Array, labels: Array, classes: int) -> Array:
     """How many labelled rows of each class pass through each node."""
-    counts, columns = np.zeros((len(forest.feature), classes)), np.arange(values.shape[1])
+    counts = np.zeros((len(forest.feature), classes))
     for start in range(0, len(values), _BLOCK):
         for root in forest.roots:
-            for row, leaf in enumerate(_descend(forest, root, values[start : start + _BLOCK], columns)):
+            for row, leaf in enumerate(_descend(forest, root, values[start : start + _BLOCK])):
                 if labels[start + row] >= 0:
                     counts[leaf, labels[start + row]] += 1
     for node in range(len(counts) - 1, -1, -1):

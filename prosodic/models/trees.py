@@ -62,9 +62,8 @@ class TreeEnsemble:
 
     def posteriors(self, table: Table) -> Array:
         """P(class | features) under equal priors."""
-        columns = column_indices(table, self.names)
-        values = np.ascontiguousarray(table.values, dtype=np.float32)
-        mean = mean_at_leaves(self.forest, self.node_posteriors, values, columns)
+        values = np.ascontiguousarray(table.values[:, column_indices(table, self.names)], dtype=np.float32)
+        mean = mean_at_leaves(self.forest, self.node_posteriors, values)
         return mean / mean.sum(axis=1, keepdims=True)
 
     def log_likelihoods(self, table: Table) -> Array:

@@ -51,7 +51,7 @@ def test_matches_the_textbook_recursion():
         assert probability(model, history, gram[-1]) == pytest.approx(expected(gram))
 
 
-def test_bigrams_match_nltk_given_its_single_discount(monkeypatch):
+def test_bigram_and_continuation_counts_match_nltk_when_discounts_vanish(monkeypatch):
     lm = pytest.importorskip("nltk.lm")
     monkeypatch.setattr(kneser_ney, "_discounts", lambda counts: np.array([0, 1e-9, 1e-9, 1e-9]))
     text = sentences(2, types=8)
