@@ -12,7 +12,7 @@ ROOT = 0  # the empty history; the unigram of word w is node w + 1
 _LN10 = np.log(10.0)
 
 # For code that allocates nothing. Otherwise numba counts references to each of the automaton's arrays at each step.
-inner_loop = njit(cache=True, _nrt=False, forceinline=True)
+inner_loop = njit(cache=True, _nrt=False, forceinline=True)  # type: ignore[call-overload]
 
 
 class Level(NamedTuple):
