@@ -22,7 +22,6 @@ class Statistics(NamedTuple):
     last: Array
     slope: Array  # least squares, per second
     peak_position: Array  # from 0 at the region's start to 1 at its end
-    frames: Array
 
     def named(self, region: str, offset: int = 0) -> dict[str, Array]:
         """As `<region>_<statistic>`, taken from the next word (offset 1) or the previous one (-1) if asked."""
@@ -89,7 +88,7 @@ def shift(values: Array, offset: int) -> Array:
 
 @numba.njit(cache=True)
 def _measure(track: Array, firsts: Array, ends: Array) -> Array:
-    result = np.full((8, len(firsts)), np.nan, dtype=np.float32)
+    result = np.full((7, len(firsts)), np.nan, dtype=np.float32)
     for region, (first, end) in enumerate(zip(firsts, ends)):  # noqa: B905
         low, high, opening, closing, peak = np.inf, -np.inf, 0.0, 0.0, 0
         count = total = time_total = time_squares = products = 0.0
@@ -108,7 +107,7 @@ def _measure(track: Array, firsts: Array, ends: Array) -> Array:
             variance = time_squares - time_total**2 / count
             slope = FRAME_RATE * (products - time_total * total / count) / variance if count > 1 else np.nan
             position = (peak + 0.5) / (end - first)
-            for row, value in enumerate((low, high, total / count, opening, closing, slope, position, count)):
+            for row, value in enumerate((low, high, total / count, opening, closing, slope, position)):
                 result[row, region] = value
     return result
 

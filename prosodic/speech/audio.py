@@ -4,6 +4,7 @@ import io
 import math
 import os
 import shutil
+import signal
 import struct
 import subprocess
 import tempfile
@@ -147,7 +148,7 @@ def _convert(path: str, container: str, source: AudioSource, stack: ExitStack) -
 def _run(command: Sequence[str], source: AudioSource, stack: ExitStack) -> str:
     output = stack.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
     done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
-    if done.returncode:
+    if done.returncode not in (0, 128 + signal.SIGPIPE):  # a later part of a pipe may stop reading early
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = f"{'the command' if source.is_command else command[0]} failed with status {done.returncode}"
         raise InputError(cause + (f" ({said})" if said else ""), "Run it by hand to see why.", path=source.location)

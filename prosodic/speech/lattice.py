@@ -1,55 +1,91 @@
-"""Word times and acoustic scores for N-best hypotheses, which pocketsphinx gives as bare text."""
+"""N-best lists from the decoder's lattice. Its own lists lack times and separate scores, and miss good paths."""
 
+import heapq
 import math
 import tempfile
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pocketsphinx import Decoder
 
 from prosodic.speech.sphinx import Stretch, Timed, base_word, is_word
 
+Words = tuple[str, ...]
 
-class Lattice:
-    """The decoder's last lattice. A node is a word with its first frame; an edge scores the word that it leaves."""
 
-    def __init__(self, decoder: Decoder, stretch: Stretch) -> None:
-        with tempfile.NamedTemporaryFile() as file:
-            decoder.get_lattice().write(file.name)
-            lines = [line.split() for line in Path(file.name).read_text().splitlines() if not line.startswith("#")]
-        headings = {fields[0]: number for number, fields in enumerate(lines) if fields[0][0].isalpha()}
-        nodes = lines[headings["Nodes"] + 1 : headings["Initial"]]
-        self._entry = {int(node[0]): node[1] for node in nodes}
-        self._word = {node: base_word(entry) if is_word(entry) else None for node, entry in self._entry.items()}
-        self._frame = {int(node[0]): int(node[2]) for node in nodes}
-        self._initial, self._final = (int(lines[headings[name]][1]) for name in ("Initial", "Final"))
-        self._order = sorted(self._frame, key=self._frame.__getitem__)
-        self._stretch, self._end_frame = stretch, decoder.n_frames() - 1
-        self._edges: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        unit = math.log(decoder.config["logbase"])
-        for source, target, score in lines[headings["Edges"] + 1 : headings["End"]]:
-            self._edges[int(source)].append((int(target), int(score) * unit))
+class Node(NamedTuple):
+    """A dictionary entry that starts at a frame. Each edge in carries the acoustic score of the node it leaves."""
 
-    def best_path(self, words: Sequence[str]) -> tuple[float, list[Timed]] | None:
-        """The acoustic log likelihood and the times of the best path that says `words`, if there is one."""
-        # For each node, by the number of words said before it: the best score, and the nodes that led there.
-        reached: dict[int, dict[int, tuple[float, tuple[int, ...]]]] = defaultdict(dict)
-        reached[self._initial][0] = 0.0, ()
-        for node in self._order:
-            word = self._word[node]
-            for said, (score, path) in reached.get(node, {}).items():
-                if word is not None and (said == len(words) or word != words[said]):
-                    continue
-                said, path = said + (word is not None), (*path, node)
-                if node == self._final and said == len(words):
-                    return score, self._times(path)
-                for target, step in self._edges[node]:
-                    if said not in reached[target] or score + step > reached[target][said][0]:
-                        reached[target][said] = score + step, path
-        return None
+    entry: str
+    frame: int
+    edges_in: list[tuple[int, float]]
 
-    def _times(self, path: Sequence[int]) -> list[Timed]:
-        ends = [*(self._frame[node] for node in path[1:]), self._end_frame]
-        spoken = ((node, end) for node, end in zip(path, ends, strict=True) if self._word[node])
-        return [self._stretch.timed(self._entry[node], self._frame[node], end) for node, end in spoken]
+
+class Reading(NamedTuple):
+    """A path through the lattice, with natural-log scores."""
+
+    score: float
+    lm_score: float
+    acoustic_score: float
+    nodes: tuple[Node, ...]
+
+    def words(self, stretch: Stretch, end_frame: int) -> list[Timed]:
+        ends = [*(node.frame for node in self.nodes[1:]), end_frame]
+        spans = zip(self.nodes, ends, strict=True)
+        return [stretch.timed(node.entry, node.frame, end) for node, end in spans if is_word(node.entry)]
+
+
+def best_readings(decoder: Decoder, chosen: Words, count: int) -> dict[Words, Reading]:
+    """The best path of `chosen`, and of about the `count` best word strings, in the last lattice."""
+    nodes, initial, final = _read_lattice(decoder)
+    weight, penalty = decoder.config["bestpathlw"], math.log(decoder.config["wip"])
+    log_probability = _language_model(decoder)
+    kept: dict[int, dict[Words, Reading]] = {initial: {(): Reading(0.0, 0.0, 0.0, (nodes[initial],))}}
+    for number, node in sorted(nodes.items(), key=lambda item: item[1].frame):
+        if number == initial:
+            continue
+        arrivals: dict[Words, tuple[float, float, Reading]] = {}
+        for source, step in node.edges_in:
+            for said, reading in kept[source].items():
+                if said not in arrivals or reading.score + step > arrivals[said][0]:
+                    arrivals[said] = reading.score + step, step, reading
+        word = (base_word(node.entry),) if is_word(node.entry) else ()
+        extended = []
+        for said, (score, step, reading) in arrivals.items():
+            lm = log_probability(said[-2:], *word) if word else 0.0
+            if number == final:
+                lm += log_probability((said + word)[-2:], "</s>")
+            extended.append((score + weight * lm + penalty * len(word), lm, step, said + word, reading))
+        survivors = heapq.nlargest(count, extended, key=lambda path: path[0])
+        survivors += [path for path in extended if path[3] == chosen[: len(path[3])]]
+        kept[number] = {
+            said: Reading(score, before.lm_score + lm, before.acoustic_score + step, (*before.nodes, node))
+            for score, lm, step, said, before in survivors
+        }
+    return kept[final]
+
+
+def _language_model(decoder: Decoder) -> Callable[[Words, str], float]:
+    model, unit = decoder.get_lm(), math.log(decoder.config["logbase"])
+
+    @cache
+    def log_probability(history: Words, word: str) -> float:
+        return unit * model.prob([word, *reversed(history), "<s>"][:3])
+
+    return log_probability
+
+
+def _read_lattice(decoder: Decoder) -> tuple[dict[int, Node], int, int]:
+    """The nodes by number, the initial one and the final one. The bindings show a lattice only as a file."""
+    with tempfile.NamedTemporaryFile() as file:
+        decoder.get_lattice().write(file.name)
+        lines = [line.split() for line in Path(file.name).read_text().splitlines() if not line.startswith("#")]
+    headings = {fields[0]: number for number, fields in enumerate(lines) if fields[0][0].isalpha()}
+    rows = lines[headings["Nodes"] + 1 : headings["Initial"]]
+    nodes = {int(number): Node(entry, int(frame), []) for number, entry, frame, *_ in rows}
+    unit = math.log(decoder.config["logbase"])
+    for source, target, score in lines[headings["Edges"] + 1 : headings["End"]]:
+        nodes[int(target)].edges_in.append((int(source), int(score) * unit))
+    return nodes, int(lines[headings["Initial"]][1]), int(lines[headings["Final"]][1])

@@ -10,7 +10,8 @@ from prosodic.transcript import Array
 _ERRORS = np.array([0.0, -1.0, 1.0])  # octaves that the tracker was off by: right, halved, doubled
 _EDGES = np.linspace(4, 11, 7 * 240 + 1)  # histogram of log2 F0
 _MIN_SPREAD, _ERROR_WEIGHTS, _ITERATIONS = 0.05, (1e-3, 0.25), 40
-_JUMP = 0.35  # octaves between neighbouring frames that no voice makes
+_JUMP = 0.25  # octaves between neighbouring frames that no voice makes
+_MIN_STRETCH = 3  # frames
 _MOVE_COST = 0.6  # log likelihood a frame, so that a long stretch is taken as real
 _JUMP_COST, _JUMP_MEMORY = 8.0, 2.0  # log likelihood an octave, and the gap in frames that halves it
 
@@ -55,20 +56,33 @@ class OctaveModel:
     def correct(self, f0: Array) -> Array:
         """Move smooth stretches by an octave where the mixture and their neighbours agree. Glides stay whole."""
         voiced = np.flatnonzero(f0 > 0)
-        if not len(voiced) or np.isnan(self.centre):
-            return f0
         octaves = np.log2(f0[voiced], dtype=np.float64)
-        steps, gaps = np.diff(octaves, prepend=np.inf), np.diff(voiced, prepend=-1) - 1
-        firsts = np.flatnonzero((np.abs(steps) > _JUMP) | (gaps > 0))
-        lengths = np.diff(firsts, append=len(voiced))
+        opens_run = np.diff(voiced, prepend=-2) > 1
+        stretch = np.cumsum(opens_run | (np.abs(np.diff(octaves, prepend=np.inf)) > _JUMP))
+        steady = np.bincount(stretch)[stretch] >= _MIN_STRETCH
+        if not steady.any() or np.isnan(self.centre):
+            return f0
+        errors = np.zeros(len(voiced))
+        unvoiced_so_far = voiced - np.arange(len(voiced))
+        errors[steady] = self._errors(octaves[steady], stretch[steady], unvoiced_so_far[steady])
+        # A blip, or a frame in the middle of a jump, takes the octave of the steady frames in its voiced run.
+        run = np.cumsum(opens_run)
+        blips = ~steady & np.isin(run, run[steady])
+        expected = np.interp(voiced[blips], voiced[steady], (octaves - errors)[steady])
+        errors[blips] = np.rint(octaves[blips] - expected).clip(-1, 1)
+        corrected = f0.copy()
+        corrected[voiced] /= 2**errors
+        return corrected
+
+    def _errors(self, octaves: Array, stretch: Array, unvoiced_so_far: Array) -> Array:
+        _, firsts, lengths = np.unique(stretch, return_index=True, return_counts=True)
         # Frames of one stretch are far from independent, so it counts as one observation.
         scores = np.add.reduceat(self._log_likelihoods(octaves), firsts) / lengths[:, None]
         # A real excursion looks just like an error to the mixture, so a move must also be paid for by smoothness.
         scores[:, 1:] = np.minimum(scores[:, 1:], (scores[:, 0] - _MOVE_COST * lengths)[:, None])
-        errors = _best_errors(scores, steps[firsts], _JUMP_COST / (1 + gaps[firsts] / _JUMP_MEMORY))
-        corrected = f0.copy()
-        corrected[voiced] /= 2 ** np.repeat(errors, lengths)
-        return corrected
+        steps = octaves[firsts + 1] - octaves[firsts - 2]  # one frame in, since the tracker smears a jump
+        gaps = np.diff(unvoiced_so_far[firsts], prepend=0)
+        return np.repeat(_best_errors(scores, steps, _JUMP_COST / (1 + gaps / _JUMP_MEMORY)), lengths)
 
     def _log_likelihoods(self, octaves: Array) -> Array:
         return np.log(self.weights) - 0.5 * ((octaves[:, None] - _ERRORS - self.centre) / self.spread) ** 2
