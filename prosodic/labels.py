@@ -3,6 +3,9 @@
 UNLABELLED = "_"
 NO, YES = "0", "1"
 
+# What a sentence is: what an editor would write, or a dialog act as in the ICSI meetings.
+STYLES = ("written", "acts")
+
 # The first class of each set is the default one.
 CLASSES: dict[str, tuple[str, ...]] = {
     "sentence": (NO, YES),
@@ -14,5 +17,3 @@ CLASSES: dict[str, tuple[str, ...]] = {
 
 # These describe the gap after a word. The others (case, reparandum, dialog-act, topic) describe the word.
 BOUNDARY_LABELS = ("sentence", "punctuation", "disfluency")
-
-MEETING_ACTS = ("statement", "question", "backchannel", "floor", "disruption")

@@ -15,6 +15,7 @@ class Corpus:
     reference: Dataset
     recognised: Mapping[str, Dataset] = field(default_factory=dict)  # by recogniser; labels are its own punctuation
     notes: Sequence[str] = ()  # what was left out, and why
+    splits: Mapping[str, str] = field(default_factory=dict)  # held-out recordings, if the corpus itself names them
 
 
 class Layout:

@@ -1,5 +1,6 @@
 """Dividing a corpus's recordings into train, dev and test."""
 
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -11,10 +12,10 @@ SPLITS = ("train", "dev", "test")
 _HELD_OUT_EVERY = 8
 
 
-def split_recordings(transcript: Transcript, lists: Path) -> dict[str, set[str]]:
+def split_recordings(transcript: Transcript, lists: Path, given: Mapping[str, str]) -> dict[str, set[str]]:
     """By the ids or patterns in `dev.list`, `test.list` and `unused.list`, in that order; train is the rest.
 
-    A corpus that no list mentions is split automatically.
+    A corpus that no list mentions keeps its `given` split, or else is split automatically.
     """
     owner: dict[str, str] = {}
     for split in ("dev", "test", "unused"):
@@ -23,7 +24,7 @@ def split_recordings(transcript: Transcript, lists: Path) -> dict[str, set[str]]
             for name in (name for name in transcript.recordings if fnmatchcase(name, pattern)):
                 if owner.setdefault(name, split) != split and split != "unused":
                     raise InputError(f"{name} is in {owner[name]}.list too", "List it once.", path=path, line=number)
-    owner = owner or _automatic(transcript)
+    owner = owner or dict(given) or _automatic(transcript)
     splits = {split: {name for name in transcript.recordings if owner.get(name, "train") == split} for split in SPLITS}
     if empty := [split for split, names in splits.items() if not names]:
         remedy = "Train, dev and test each need a recording: add some, or correct dev.list and test.list."

@@ -11,6 +11,7 @@ from prosodic.transcript import Array, Transcript, factorise
 
 _VOWEL_LETTERS = re.compile(r"[aeiouy]+|\d")
 _VOWEL_INITIALS = "AEIOUÆɐɑɒɔəɚɛɜɝɪʉʊʌ".upper()  # ARPAbet and IPA
+PHONE_FAMILIES = ("vowel", "rhyme", "phone")  # a family whose name holds one of these needs phone times
 _RATE_WORDS = 5
 _AUDIBLE_PAUSE = 0.15
 
@@ -34,8 +35,6 @@ def word_duration_features(transcript: Transcript, statistics: DurationStatistic
     places = position(transcript)
     return {
         **_with_neighbours(transcript, "word", word),
-        "duration.word_expected.log": mean,
-        "duration.next_word_expected.log": transcript.shifted(mean, 1),
         "duration.word_local.stretch": stretch - recent,
         "duration.word_across.stretch": stretch - transcript.shifted(stretch, 1),
         "duration.word_across.z": word["z"] - transcript.shifted(word["z"], 1),

@@ -5,12 +5,11 @@ from prosodic.features.streams import ratio, window_mean
 from prosodic.transcript import Array, Transcript
 
 _FAMILIES = {"f0_mean": ("pitch", "mean"), "f0_std": ("pitch", "deviation"), "energy": ("energy", "mean")}
-WORD_PROSODY_NAMES = tuple(_FAMILIES)
 _WINDOW_WORDS = 3
 
 
 def word_prosody_features(transcript: Transcript, prosody: Table) -> dict[str, Array]:
-    features = {}
+    features: dict[str, Array] = {}
     for column, (group, family) in _FAMILIES.items():
         values = prosody[column]
         following = transcript.shifted(values, 1)
@@ -20,10 +19,10 @@ def word_prosody_features(transcript: Transcript, prosody: Table) -> dict[str, A
             f"{group}.word_{family}.given": values,
             f"{group}.previous_{family}.given": transcript.shifted(values, -1),
             f"{group}.next_{family}.given": following,
-            f"{group}.{family}_across.difference": following - values,
-            f"{group}.{family}_across.ratio": ratio(following, values),
-            f"{group}.{family}_change.difference": values - recent,
-            f"{group}.{family}_change.ratio": ratio(values, recent),
-            f"{group}.{family}_window_across.difference": coming - recent,
+            f"{group}.{family}_across.given_difference": following - values,
+            f"{group}.{family}_across.given_ratio": ratio(following, values),
+            f"{group}.{family}_change.given_difference": values - recent,
+            f"{group}.{family}_change.given_ratio": ratio(values, recent),
+            f"{group}.{family}_window_across.given_difference": coming - recent,
         }
     return features

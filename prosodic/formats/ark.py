@@ -1,8 +1,10 @@
 """Tables as Kaldi archives: `<name>.scp`, its `.ark` files, and the column names in `<name>.columns`."""
 
+import copy
 import re
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,30 +16,34 @@ from prosodic.formats.keyed import read_keyed, utterance_id
 from prosodic.transcript import Array, Transcript
 
 _LOCATION = re.compile(r"(.*):(\d{1,15})")
-_BLOCK_ROWS = 1 << 16
 
 
-def write_archive(scp: Path, matrices: Iterable[tuple[str, Table]]) -> None:
-    """Write the `.ark`, `.columns` and, last, the `.scp`, holding one matrix in memory at a time."""
-    ark = scp.with_suffix(".ark").absolute()
-    entries = []
-    names: tuple[str, ...] = ()
+Matrix = tuple[str, int, Iterable[Array]]  # key, number of rows, and the rows in blocks
+
+
+def write_archive(scp: Path, names: Sequence[str], matrices: Iterable[Matrix]) -> None:
+    """Write the `.ark`, `.columns` and, last, the `.scp`. Not through kaldiio, since hours of frames must stream."""
+    ark, entries = scp.with_suffix(".ark").absolute(), []
     with atomic_open(ark, "wb") as file:
-        for key, table in matrices:
+        for key, rows, blocks in matrices:
             file.write(f"{key} ".encode())
             entries.append(f"{key} {ark}:{file.tell()}\n")
-            names, (rows, columns) = table.names, table.values.shape
-            # kaldiio would copy the whole matrix, and ten hours of frames must stream.
-            file.write(b"\0BFM " + struct.pack("<bibi", 4, rows, 4, columns if rows else 0))
-            for first in range(0, rows, _BLOCK_ROWS):
-                file.write(table.values[first : first + _BLOCK_ROWS].astype("<f4").tobytes())
+            file.write(b"\0BFM " + struct.pack("<bibi", 4, rows, 4, len(names) if rows else 0))
+            file.writelines(block.astype("<f4", copy=False).tobytes() for block in blocks)
     write_text(scp.with_suffix(".columns"), "".join(f"{name}\n" for name in names))
     write_text(scp, "".join(sorted(entries)))
 
 
-def write_word_table(scp: Path, transcript: Transcript, table: Table) -> None:
-    streams = transcript.streams.items()
-    write_archive(scp, ((utterance_id(key), Table(table.names, table.values[rows])) for key, rows in streams))
+def write_word_table(scp: Path, parts: Iterable[tuple[Transcript, Table]]) -> None:
+    """A matrix for each stream of each part. All parts have the same columns."""
+    rest = iter(parts)
+    first = list(islice(rest, 1))
+    matrices = (
+        (utterance_id(key), len(rows), [table.values[rows]])
+        for transcript, table in chain(first, rest)
+        for key, rows in transcript.streams.items()
+    )
+    write_archive(scp, first[0][1].names if first else (), matrices)
 
 
 def merge_archives(parts: Sequence[Path], scp: Path) -> None:
@@ -51,24 +57,34 @@ class Archive:
 
     def __init__(self, scp: Path) -> None:
         self._scp = scp
-        self._entries = read_keyed(scp)
+        self._entries = {key: (scp, *entry) for key, entry in read_keyed(scp).items()}
         columns = scp.with_suffix(".columns")
-        self.names = tuple(name for _, name in read_lines(columns)) if columns.exists() else ()
+        self.names = self._stored = tuple(name for _, name in read_lines(columns)) if columns.exists() else ()
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._entries
+    @classmethod
+    def union(cls, archives: Sequence["Archive"]) -> "Archive":
+        """Archives with the same columns, as one."""
+        whole = copy.copy(archives[0])
+        whole._entries = {key: entry for archive in archives for key, entry in archive._entries.items()}
+        return whole
+
+    def narrowed(self, names: Collection[str]) -> "Archive":
+        """The same archive, offering only these of its columns."""
+        narrow = copy.copy(self)
+        narrow.names = tuple(name for name in self.names if name in names)
+        return narrow
 
     def matrix(self, key: str) -> Array:
         from kaldiio.matio import read_ascii_mat, read_matrix_or_vector
 
         if key not in self._entries:
             raise InputError(f"no matrix for {key!r}", "Make it again from this data directory.", path=self._scp)
-        line, value = self._entries[key]
+        scp, line, value = self._entries[key]
         location = _LOCATION.fullmatch(value)
         if not location:
             remedy = "Copy the matrices to an archive with `copy-feats scp:... ark,scp:...`."
-            raise InputError(f"{value[:80]!r} is not `file.ark:offset`", remedy, path=self._scp, line=line)
-        beside = self._scp.with_name(Path(location[1]).name)  # so that a moved or copied folder reads its own
+            raise InputError(f"{value[:80]!r} is not `file.ark:offset`", remedy, path=scp, line=line)
+        beside = scp.with_name(Path(location[1]).name)  # so that a moved or copied folder reads its own
         with open(beside if beside.is_file() else location[1], "rb") as file:
             file.seek(int(location[2]))
             read = read_matrix_or_vector if file.peek(2)[:2] == b"\0B" else read_ascii_mat
@@ -76,7 +92,7 @@ class Archive:
                 return np.atleast_2d(read(file)).astype(np.float32, copy=False)
             except (AssertionError, ValueError, RuntimeError, MemoryError, OverflowError, struct.error):
                 cause = f"{value} is not a whole matrix"
-                raise InputError(cause, "Make the archive again.", path=self._scp, line=line) from None
+                raise InputError(cause, "Make the archive again.", path=scp, line=line) from None
 
     def word_table(self, transcript: Transcript, names: Sequence[str] | None = None) -> Table:
         """The rows of `transcript`'s words, with the given columns or all."""
@@ -84,11 +100,11 @@ class Archive:
         if missing := [name for name in names if name not in self.names]:
             cause = f"the model needs features that this data lacks: {', '.join(missing[:5])}"
             raise InputError(cause, "Give the data its audio, or train without them.", path=self._scp)
-        columns = [self.names.index(name) for name in names]
+        columns = [self._stored.index(name) for name in names]
         values = np.empty((len(transcript), len(names)), dtype=np.float32)
         for key, rows in transcript.streams.items():
             matrix = self.matrix(utterance_id(key))
-            if matrix.shape != (len(rows), len(self.names)):
+            if matrix.shape != (len(rows), len(self._stored)):
                 cause = f"{utterance_id(key)} has {len(rows)} words but a {matrix.shape} matrix"
                 raise InputError(cause, "Make it again from this data directory.", path=self._scp)
             values[rows] = matrix[:, columns]

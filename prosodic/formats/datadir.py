@@ -38,7 +38,7 @@ def read_datadir(path: StrPath) -> Dataset:
 
 
 def read_phones(path: Path, utterances: Utterances) -> Transcript:
-    phones, _, _ = _read_placed_ctm(path, utterances)
+    phones, _, _ = read_placed_ctm(path, utterances)
     return bare_phones(phones.take(phones.time_order()))
 
 
@@ -87,13 +87,14 @@ def _read_labels(path: Path, keys: list[str], counts: Array) -> list[str]:
 
 
 def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterances: Utterances) -> Transcript:
-    timed, timed_owners, lines = _read_placed_ctm(path, utterances)
-    order = timed.time_order()
-    order = order[timed.word[order] != "<eps>"]
+    timed, timed_owners, lines = read_placed_ctm(path, utterances)
+    order = np.flatnonzero(timed.word != "<eps>")
     found, wanted = _rows_by_value(timed_owners[order]), _rows_by_value(owners)
-    partner = np.empty(len(transcript), dtype=np.int64)
+    partner, place_in_file = np.empty((2, len(transcript)), dtype=np.int64)
     for key in utterances:
         rows, timed_rows = wanted[key], order[found[key]]
+        if not np.array_equal(transcript.word[rows], timed.word[timed_rows]):
+            timed_rows = timed_rows[timed.take(timed_rows).time_order()]
         shared = min(len(rows), len(timed_rows))
         for place in np.flatnonzero(transcript.word[rows[:shared]] != timed.word[timed_rows[:shared]]):
             word, other = transcript.word[rows[place]], timed.word[timed_rows[place]]
@@ -104,11 +105,10 @@ def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterance
             cause = f"{key} has {len(timed_rows)} words here but {len(rows)} in `text`"
             line = lines[timed_rows[-1]] if len(timed_rows) else None
             raise InputError(cause, "List every word once, with `*` for an unknown time.", path=path, line=line)
-        partner[rows] = timed_rows
-    place_in_file = np.empty(len(timed), dtype=np.int64)
-    place_in_file[order] = np.arange(len(order))
-    timed_words = replace(transcript, start=timed.start[partner], end=timed.end[partner])
-    return timed_words.take(np.argsort(place_in_file[partner]))
+        partner[rows], place_in_file[rows] = timed_rows, np.sort(timed_rows)
+    by_segment = np.array([utterances[key].start for key in owners])
+    order = np.lexsort((place_in_file, by_segment))
+    return transcript.with_times(timed.start[partner], timed.end[partner]).take(order)
 
 
 def _rows_by_value(values: Array) -> dict[str, Array]:
@@ -116,7 +116,7 @@ def _rows_by_value(values: Array) -> dict[str, Array]:
     return defaultdict(lambda: np.empty(0, dtype=np.int64), zip(distinct, group_rows(codes), strict=True))
 
 
-def _read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, list[int]]:
+def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, list[int]]:
     """Rows with their utterance's stream and recording-relative times; each row's utterance; each row's line."""
     rows, lines = parse_numbered_ctm(read_text(path), path)
     by_recording = _segments_by_ctm_key(path.parent, utterances)
@@ -180,7 +180,7 @@ def write_datadir(path: StrPath, dataset: Dataset) -> None:
     if dataset.phones is not None:
         write_text(folder / "phones.ctm", _format_utterance_ctm(dataset.phones))
     if dataset.word_prosody is not None:
-        write_word_table(folder / WORD_PROSODY, transcript, dataset.word_prosody)
+        write_word_table(folder / WORD_PROSODY, [(transcript, dataset.word_prosody)])
     if dataset.audio:
         write_keyed(folder / "wav.scp", {u: dataset.audio[key] for u, key in streams.items()})
     write_keyed(folder / "utt2meeting", {u: meeting for u, (meeting, _) in streams.items()})

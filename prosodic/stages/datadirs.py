@@ -41,15 +41,17 @@ def subset_data(data: Path, out: Path, patterns: Sequence[str]) -> None:
     write_datadir(out, dataset.only({name for name in meetings if any(fnmatchcase(name, p) for p in patterns)}))
 
 
-def merge_data(parts: Sequence[Path], out: Path) -> None:
-    """Join the jobs' outputs line by line, in an order that does not depend on how many jobs there were."""
-    names = {file.relative_to(part) for part in parts for file in part.rglob("*") if file.is_file()}
+def merge_data(parts: Sequence[Path], out: Path) -> str:
+    """Join the jobs' outputs, in an order that does not depend on their number. Says how many words have times."""
+    names = {file.relative_to(part) for part in parts for file in part.rglob("[!.]*") if file.is_file()}
     for name in sorted(names - {Path("utt2spk"), Path("spk2utt")}):
         lines = [line for part in parts if (part / name).exists() for _, line in read_lines(part / name)]
         if name != Path("words.ctm") or not any(" * " in line for line in lines):
             lines.sort(key=lambda line: line.partition(" ")[0])
         write_text(out / name, "".join(f"{line}\n" for line in lines))
     write_speakers(out, {key: entry.value for part in parts for key, entry in read_keyed(part / "utt2spk").items()})
+    untimed = np.isnan(read_datadir(out).transcript.start)
+    return f"{len(untimed):,} words, of which {untimed.sum():,} ({untimed.sum() / max(len(untimed), 1):.2%}) have no times"
 
 
 def validate_data(data: Path, check_audio: bool = True) -> Dataset:

@@ -22,13 +22,13 @@ def read_corpus(reader: str, root: Path) -> Corpus:
 
 
 def prepare(reader: str, root: Path, lists: Path, data: Path) -> None:
-    """Write `data/{train,dev,test}`, and each recogniser's unlabelled output in `data/local/asr-<name>`."""
+    """Write `data/{train,dev,test}`, and each recogniser's unlabelled output in `data/local/prepared/asr-<name>`."""
     corpus = read_corpus(reader, root)
     for note in corpus.notes:
         print(note)
-    for split, recordings in split_recordings(corpus.reference.transcript, lists).items():
+    for split, recordings in split_recordings(corpus.reference.transcript, lists, corpus.splits).items():
         part = corpus.reference.only(recordings)
         write_datadir(data / split, part)
         print(f"{split}: {len(recordings)} recordings, {len(part.transcript):,} words")
     for name, output in corpus.recognised.items():
-        write_datadir(data / "local" / f"asr-{name}", output)
+        write_datadir(data / "local" / "prepared" / f"asr-{name}", output)

@@ -2,19 +2,31 @@
 
 import importlib.util
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from prosodic.dataset import Table
 from prosodic.errors import InputError
+from prosodic.features.table import evidence_of
 from prosodic.files import atomic_open
+from prosodic.formats.ark import Archive
 from prosodic.formats.datadir import read_datadir
-from prosodic.models.tagger.heads import STYLES, learnable_outputs
+from prosodic.labels import CLASSES, STYLES
+from prosodic.models.tagger.audio_head import AudioHead
+from prosodic.models.tagger.heads import learnable_outputs
 from prosodic.models.tagger.runtime import Tagger
 from prosodic.models.tagger.settings import TaggerSettings
+from prosodic.tasks.registry import find_task
 from prosodic.transcript import Array, Transcript
 
 _TEACHER_MARGIN = 4
+
+
+def for_task(settings: TaggerSettings, name: str) -> TaggerSettings:
+    task = find_task(name)
+    return replace(settings, heads=task.tagger_heads, given_sentences=task.tagger_reads_sentences)
 
 
 def train_tagger(
@@ -24,23 +36,25 @@ def train_tagger(
     teacher_dir: Path | None,
     out: Path,
 ) -> None:
-    """`train` holds the style, the share of training words and the data directory of each source."""
+    """`train` holds the style, share and data directory of each source. A share of 0 is its millions of words."""
     if not all(importlib.util.find_spec(name) for name in ("torch", "transformers", "onnx")):
         raise InputError("training a tagger needs torch, transformers and onnx", 'Run: pip install ".[train]"')
     from prosodic.models.tagger.fit import Labelled, fit_tagger
 
-    if unknown := {source[0] for source in (*train, *dev)} - set(STYLES):
+    if unknown := {source[0] for source in train}.union(source[0] for source in dev) - set(STYLES):
         raise InputError(f"no style named {min(unknown)!r}", f"Choose from {', '.join(STYLES)}.")
-    sources = [(read_datadir(path).transcript, style) for style, _, path in train]
-    taught: list[Array | None] = [None] * len(train)
+    sources = [Labelled(words := read_datadir(path).transcript, style, share or len(words) / 1e6) for style, share, path in train]
     if teacher_dir is not None:
-        teacher = Tagger.load(teacher_dir, fast=True)
+        teacher = Tagger.load(teacher_dir)
         teacher.description.margin = _TEACHER_MARGIN
-        if teacher.description.outputs != learnable_outputs(sources, settings.heads.split(",")):
+        outputs = learnable_outputs([(source.transcript, source.style) for source in sources], settings.heads.split(","))
+        if teacher.description.outputs != outputs:
             raise InputError("the teacher has other outputs", "Train both on the same sources.", path=teacher_dir)
-        taught = [_taught(teacher, words, out / f"checkpoint.teacher{i}.npy") for i, (words, _) in enumerate(sources)]
-    train_sets = [Labelled(*source, spec[1], lesson) for source, spec, lesson in zip(sources, train, taught, strict=True)]
-    fit_tagger(train_sets, [Labelled(read_datadir(path).transcript, style) for style, path in dev], settings, out)
+        sources = [
+            replace(source, teacher=_taught(teacher, source.transcript, out / f"checkpoint.teacher{number}.npy"))
+            for number, source in enumerate(sources)
+        ]
+    fit_tagger(sources, [Labelled(read_datadir(path).transcript, style) for style, path in dev], settings, out)
 
 
 def _taught(teacher: Tagger, transcript: Transcript, cache: Path) -> Array:
@@ -50,3 +64,22 @@ def _taught(teacher: Tagger, transcript: Transcript, cache: Path) -> Array:
             np.save(file, posteriors.astype(np.float16))
     lesson: Array = np.load(cache, allow_pickle=False)
     return lesson
+
+
+def fit_audio_head(folder: Path, style: str, train: Sequence[Path], dev: Sequence[Path]) -> None:
+    """`train` and `dev` are each a data directory and its feature folder. Without audio features nothing changes."""
+    tagger = Tagger.load(folder)
+    output = tagger.output("sentence", style)
+    names = [name for name in Archive(train[1] / "feats.scp").names if "audio" in evidence_of([name])]
+    if not names or not output:
+        return
+
+    def examples(data: Path, features: Path) -> tuple[Table, Array, Array]:
+        transcript = read_datadir(data).transcript
+        truth, odds = transcript.label_codes("sentence", CLASSES["sentence"]), tagger.posteriors(tagger.logits(transcript))
+        logit = np.diff(np.log(odds[output] + 1e-12))[:, 0]
+        table = Archive(features / "feats.scp").word_table(transcript, names)
+        return table.take(truth >= 0), logit[truth >= 0], truth[truth >= 0]
+
+    tagger.description.audio = AudioHead.fit(examples(*train), examples(*dev)).columns
+    tagger.save(folder)

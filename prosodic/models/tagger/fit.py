@@ -1,7 +1,7 @@
 """From labelled transcripts to a calibrated tagger in a folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,8 @@ def fit_tagger(train_sets: Sequence[Labelled], dev_sets: Sequence[Labelled], set
     outputs = learnable_outputs([(part.transcript, part.style) for part in train_sets], settings.heads.split(","))
     if not outputs:
         raise InputError("the training data has no labels for any head", "Check its labels.* files.")
+    words = min(settings.words, settings.max_passes * sum(len(part.transcript) for part in train_sets))
+    settings = replace(settings, words=words, round_words=min(settings.round_words, words))
     statistics = DurationStatistics.estimate(Transcript.concatenate(part.transcript for part in train_sets))
     encoder = Encoder(_tokenizer(settings.encoder), statistics)
     torch.manual_seed(settings.seed)

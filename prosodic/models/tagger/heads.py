@@ -9,8 +9,6 @@ from prosodic.labels import CLASSES, NO, UNLABELLED
 from prosodic.punctuation import SENTENCE_MARKS
 from prosodic.transcript import Array, Transcript
 
-STYLES = ("written", "acts")
-
 
 @dataclass(frozen=True)
 class Head:

@@ -13,8 +13,9 @@ from prosodic.dataset import Table
 from prosodic.errors import InputError
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.files import read_bytes, read_json, read_text, write_json, write_text
+from prosodic.labels import STYLES
 from prosodic.models.tagger.audio_head import AudioHead
-from prosodic.models.tagger.heads import STYLES, Outputs, head_of, output_name, output_slices
+from prosodic.models.tagger.heads import Outputs, head_of, output_name, output_slices
 from prosodic.models.tagger.inputs import Encoder, windows
 from prosodic.transcript import Array, Transcript
 
@@ -76,6 +77,9 @@ class Tagger:
         """The output for this head and style; a model that knows one style uses it for both."""
         names = [output_name(head, choice) for choice in (style, *STYLES)]
         return next((name for name in names if name in self.description.outputs), None)
+
+    def threshold(self, output: str) -> float:
+        return self.description.thresholds.get(output, 0.5)
 
     def logits(self, transcript: Transcript, sentences: list[Array] | None = None) -> Array:
         shape = self.description

@@ -14,6 +14,7 @@ class TaggerSettings:
     heads: str = "sentence,ending,comma,case,disfluency,reparandum,dialog-act"
     given_sentences: bool = False  # read the conversation sentence by sentence, to classify true segments
     words: int = 5_000_000  # seen in all
+    max_passes: int = 6  # but no more than this many times the training data
     round_words: int = 250_000  # between checkpoints
     width: int = 80  # words in a window
     margin: int = 12  # of which these, at each side, are only context when predicting

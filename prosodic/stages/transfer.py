@@ -1,7 +1,6 @@
-"""Stage 1: times and phones for reference words, and reference labels for recognised words."""
+"""Stage 1: reference labels for recognised words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,72 +12,14 @@ from prosodic.files import write_json
 from prosodic.formats.ctm import EXTRA_FIELDS, read_ctm
 from prosodic.formats.datadir import read_datadir, write_datadir
 from prosodic.formats.keyed import utterance_id
-from prosodic.formats.nbest import Entry, write_nbest
 from prosodic.labels import UNLABELLED, YES
 from prosodic.matching import spoken_words
-from prosodic.progress import progress
 from prosodic.punctuation import label_written
 from prosodic.scoring.transfer import reference_speakers, renamed, transfer_labels
-from prosodic.transcript import Array, StreamKey, Transcript
+from prosodic.transcript import StreamKey, Transcript
 
 VENDOR_SENTENCE = "vendor-sentence"
 TRANSFER_REPORT = "transfer.json"
-NBEST = "nbest"
-
-
-def _by_source(dataset: Dataset) -> Iterator[tuple[str, Array]]:
-    """Each audio source of each recording with the rows heard in it: speakers may share a microphone."""
-    groups = defaultdict(list)
-    for key, rows in dataset.transcript.streams.items():
-        groups[key[0], dataset.audio[key]].append(rows)
-    for (_, source), parts in progress(groups.items()):
-        yield source, np.sort(np.concatenate(parts))
-
-
-def align_data(data: Path, out: Path) -> None:
-    """Add phones, and times for words that have none."""
-    from prosodic.speech.align import align
-    from prosodic.speech.audio import AudioSource
-
-    dataset = read_datadir(data)
-    transcript, phones = dataset.transcript, []
-    start, end = transcript.start.copy(), transcript.end.copy()
-    for source, rows in _by_source(dataset):
-        aligned, found = align(transcript.take(rows), AudioSource.from_wav_scp(source))
-        timed = np.isfinite(aligned.start)
-        start[rows[timed]], end[rows[timed]] = aligned.start[timed], aligned.end[timed]
-        phones.append(found)
-    start[start < _latest_earlier(transcript, start)] = np.nan
-    end[np.isnan(start)] = np.nan
-    write_datadir(out, Dataset(transcript.with_times(start, end), dataset.audio, Transcript.concatenate(phones)))
-
-
-def _latest_earlier(transcript: Transcript, start: Array) -> Array:
-    latest = np.empty(len(start))
-    for rows in transcript.streams.values():
-        latest[rows] = np.fmax.accumulate(start[rows])
-    return latest
-
-
-def recognise_data(data: Path, out: Path, nbest: int) -> None:
-    from prosodic.speech.audio import AudioSource
-    from prosodic.speech.recognise import recognise
-
-    dataset = read_datadir(data)
-    results, entries = [], []
-    audio: dict[StreamKey, str] = {}
-    for source, rows in _by_source(dataset):
-        recording, speakers = dataset.transcript.recording[rows[0]], set(dataset.transcript.speaker[rows])
-        speaker = min(speakers) if len(speakers) == 1 else f"{min(speakers)}+"
-        results.append(recognise(AudioSource.from_wav_scp(source), recording, speaker, nbest))
-        audio[recording, speaker] = source
-        utterance = utterance_id((recording, speaker))
-        for h in results[-1].nbest:
-            segment = f"{utterance}_{round(h.start * 100):08d}"
-            entries.append(Entry(utterance, segment, (h.start, h.end), h.rank + 1, -h.acoustic_score, -h.lm_score, h.words))
-    words = Transcript.concatenate(result.words for result in results)
-    write_nbest(out / NBEST, entries)
-    write_datadir(out, Dataset(words, audio, Transcript.concatenate(result.phones for result in results)))
 
 
 def transfer_data(reference_dir: Path, recognised_path: Path, out: Path, time_limit: float) -> None:

@@ -1,0 +1,3 @@
+# shellcheck shell=bash disable=SC2034
+reader=librispeech
+recognise=true

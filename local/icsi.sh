@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Downloads the MRDA annotation and the NXT release, without audio.
+set -euo pipefail
+exec prosodic download "${1:?Usage: $0 <folder>}" \
+  https://github.com/NathanDuran/MRDA-Corpus/archive/refs/heads/master.zip \
+  https://groups.inf.ed.ac.uk/ami/ICSICorpusAnnotations/ICSI_plus_NXT.zip

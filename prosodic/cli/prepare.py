@@ -1,0 +1,17 @@
+"""Turn a corpus into train, dev and test data directories."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("reader", help="icsi, ami, earnings, librispeech, swbd or kaldi")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("lists", type=Path, help="folder with dev.list and test.list")
+    parser.add_argument("data", type=Path, help="output folder")
+
+
+def run(args: Namespace) -> None:
+    from prosodic.stages.prepare import prepare
+
+    prepare(args.reader, args.corpus, args.lists, args.data)

@@ -1,0 +1,19 @@
+"""Score every system, and write results.json, the tables and the HTML report."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from prosodic.cli._options import add_experiment
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_experiment(parser)
+    parser.add_argument("systems", type=Path, nargs="+", help="the output folders of stages 6 to 8")
+    parser.add_argument("--recipe", default="", help="names the corpus in titles")
+
+
+def run(args: Namespace) -> None:
+    from prosodic.stages.experiment import Experiment
+    from prosodic.stages.report import report
+
+    report(Experiment(args.work, args.task), args.systems, args.recipe, args.out)

@@ -1,0 +1,16 @@
+"""Train and test the cohesion model and TextTiling, and cross-validate all topic systems."""
+
+from argparse import ArgumentParser, Namespace
+
+from prosodic.cli._options import add_experiment
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_experiment(parser)
+
+
+def run(args: Namespace) -> None:
+    from prosodic.stages.experiment import Experiment
+    from prosodic.stages.topics import segment_topics
+
+    segment_topics(Experiment(args.work, "topic"), args.out)

@@ -1,0 +1,22 @@
+"""Decode the test set with a neural tagger."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from prosodic.cli._options import add_experiment
+from prosodic.labels import STYLES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_experiment(parser, jobs=True)
+    parser.add_argument("--model", type=Path, help="a trained tagger (default: the shipped one)")
+    parser.add_argument("--style", choices=STYLES, default=STYLES[0], help="the corpus's kind of sentence")
+
+
+def run(args: Namespace) -> None:
+    from prosodic.stages.experiment import Experiment
+    from prosodic.stages.tag import tag
+
+    experiment = Experiment(args.work, args.task)
+    for condition in experiment.conditions[args.job]:
+        tag(experiment, condition, args.model, args.style, args.out)

@@ -1,0 +1,70 @@
+"""Topic changes by logistic regression on cohesion, cue words, pauses and speaker activity; and TextTiling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from prosodic.dataset import Table
+from prosodic.transcript import Array
+
+TOPIC_MODEL = "topics.json"
+_STRENGTH = 0.03
+_LIMIT = 5.0  # deviations
+_TILE_WORDS, _TILE_BLOCKS = 50, 10
+
+
+@dataclass(frozen=True)
+class CohesionModel:
+    columns: dict[str, list[float]]  # mean, deviation and weight
+    intercept: float
+
+    @classmethod
+    def train(cls, table: Table, labels: Array) -> "CohesionModel":
+        from sklearn.linear_model import LogisticRegression
+
+        values = np.ma.masked_invalid(table.values[labels >= 0].astype(np.float64))
+        mean, deviation = values.mean(axis=0).filled(0), values.std(axis=0).filled(0) + 1e-6
+        fitted = LogisticRegression(C=_STRENGTH, max_iter=500)
+        fitted.fit(_standardised(values.data, mean, deviation), labels[labels >= 0])
+        columns = np.column_stack([mean, deviation, fitted.coef_[0]]).round(6).tolist()
+        return cls(dict(zip(table.names, columns, strict=True)), round(float(fitted.intercept_[0]), 6))
+
+    def posteriors(self, table: Table) -> Array:
+        mean, deviation, weight = np.array(list(self.columns.values())).T
+        logit = _standardised(table.select(list(self.columns)).values, mean, deviation) @ weight + self.intercept
+        change = 1 / (1 + np.exp(-logit))
+        return np.column_stack([1 - change, change])
+
+
+def _standardised(values: Array, mean: Array, deviation: Array) -> Array:
+    return np.nan_to_num((values - mean) / deviation).clip(-_LIMIT, _LIMIT)
+
+
+def pick_peaks(scores: Array, position: Array, threshold: float, spacing: float) -> Array:
+    """The highest scores above `threshold`, no two of them closer than `spacing`."""
+    chosen, blocked = np.zeros(len(scores), dtype=np.int64), np.zeros(len(scores), dtype=bool)
+    candidates = np.flatnonzero(scores > threshold)
+    for index in candidates[np.argsort(-scores[candidates], kind="stable")]:
+        if not blocked[index]:
+            chosen[index] = 1
+            blocked[slice(*np.searchsorted(position, [position[index] - spacing, position[index] + spacing]))] = True
+    return chosen
+
+
+def text_tiling(units: Sequence[Sequence[str]]) -> Array:
+    """nltk's TextTiling (Hearst 1997) on one recording: its depth score at the unit nearest to each of its gaps."""
+    from nltk.tokenize import TextTilingTokenizer
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    # nltk keeps only ASCII letters, and insists on paragraphs.
+    words = ["".join(filter(str.isalpha, filter(str.isascii, word))) or "a" for unit in units for word in unit]
+    scores = np.zeros(len(units))
+    if len(words) < _TILE_WORDS * _TILE_BLOCKS:
+        return scores
+    text = " ".join(words[: len(words) // 2]) + "\n\n" + " ".join(words[len(words) // 2 :])
+    tiler = TextTilingTokenizer(_TILE_WORDS, _TILE_BLOCKS, stopwords=ENGLISH_STOP_WORDS, demo_mode=True)
+    depths = np.array(tiler.tokenize(text)[2])
+    ends = np.cumsum([len(unit) for unit in units])
+    np.maximum.at(scores, np.searchsorted(ends, _TILE_WORDS * np.arange(1, len(depths) + 1)), depths / 2)
+    return scores

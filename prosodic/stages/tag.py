@@ -1,0 +1,45 @@
+"""Stage 8: a tagger on the test set, with each kind of evidence that the data has."""
+
+from pathlib import Path
+
+import numpy as np
+
+from prosodic.dataset import Table
+from prosodic.features.table import evidence_of
+from prosodic.models.tagger.runtime import SHIPPED, Tagger
+from prosodic.stages.experiment import Experiment, Sample, save_outcome
+from prosodic.tasks.task import Arrays
+from prosodic.transcript import Transcript
+
+
+def tag(experiment: Experiment, condition: str, model: Path | None, style: str, out: Path) -> None:
+    task, tagger, tests = experiment.task, Tagger.load(model or SHIPPED), experiment.tests(condition)
+    transcript = tests[""].units.transcript
+    heard = [name for name in tagger.description.audio if name in tests[""].archive.names]
+    audio = tests[""].archive.word_table(transcript, heard) if heard and task.name == "sentence" else None
+    unknown = np.full(len(transcript), np.nan)
+    speakers = ["turn"] if len(transcript.streams) > len(transcript.recordings) else []
+    runs: dict[str, tuple[Transcript, Table | None]] = {"lm": (transcript.with_times(unknown, unknown), None)}
+    if tests[""].timed.any():
+        runs |= {"lm+pause": (transcript, None)} if audio else {}
+        runs["lm+prosody"] = transcript, audio
+    for features, (words, table) in runs.items():
+        outputs: Arrays = {}
+        for prefix, test in tests.items():
+            if not (found := _predict(tagger, test, words, table, style)):
+                print(f"nothing to do: the tagger was not trained for these {task.name} labels")
+                return
+            outputs |= {prefix + name: values for name, values in found.items()}
+        used = [*speakers, *(["pause"] if features != "lm" else []), *(table.names if table else [])]
+        name = "shipped" if model is None else "trained"
+        save_outcome(out, condition, "tagger", features, outputs, evidence=evidence_of(used), model=name, style=style)
+
+
+def _predict(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
+    task, units = test.task, test.units
+    found = task.from_tagger(tagger, tagger.posteriors(tagger.logits(words, units.members), audio), units, style)
+    if found:
+        output = tagger.output(task.label, style) or ""
+        rule = {"threshold": tagger.threshold(output)} if task.name == "sentence" else {}
+        found["decisions"] = task.decide(units, found["posteriors"], rule)
+    return found

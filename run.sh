@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+set -euo pipefail
+shopt -s nullglob
+help_message="Usage: $0 [options]
+  --recipe NAME       a folder of egs/ (mini)    --task NAME  sentence, disfluency, dialog-act, topic, overlap, rescore
+  --corpus DIR        default \$PROSODIC_CORPORA/NAME, else it is downloaded
+  --work DIR          holds data/ and exp/ (egs/NAME)
+  --stage N  --stop-stage N  --force true        finished stages are skipped unless forced
+  --nj N  --cmd 'utils/queue.pl --mem 2G'        how many jobs, and where they run
+  --conf DIR  --lm-order N  --max-rounds N       settings of features and models
+  --asr-ctm FILE  --asr-name NAME  --recognise true  --nbest DIR  --align false  --alignments PATH
+  --train-tagger true  --tagger-config FILE  --tagger DIR  --style written|acts
+See docs/recipe.md."
+
+recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=3 max_rounds=4000
+asr_ctm='' asr_name='' recognise=false nbest='' align=true alignments=''
+train_tagger=false tagger_config='' tagger='' style=written reader=''
+# shellcheck source=utils/run_options.sh
+. "$(dirname "$0")/utils/run_options.sh" # options, then egs/$recipe/settings.sh, the environment and the lock
+
+data=$work/data exp=$work/exp
+
+if at_stage 0 "download and prepare data directories"; then
+  if [ -z "$corpus" ] && [ "$stage" -le 0 ]; then
+    corpus=$work/corpus
+    "local/$recipe.sh" "$corpus"
+  fi
+  step steps/prepare.sh "$reader" "$corpus" "egs/$recipe" "$data"
+fi
+
+if at_stage 1 "align, recognise, and carry labels over to recognised words"; then
+  step steps/make_words.sh --align "$align" --alignments "$alignments" --recognise "$recognise" \
+    --asr-ctm "$asr_ctm" --asr-name "$asr_name" "$data"
+fi
+sets=()
+for file in "$data"/{train,dev,test}_{ref,asr-*}/utt2spk; do sets+=("$(basename "$(dirname "$file")")"); done
+
+if at_stage 2 "pitch and energy frames"; then
+  for set in "${sets[@]}"; do
+    step steps/make_frames.sh --frames-config "$conf/frames.conf" "$data/$set" "$exp/frames/$set"
+  done
+fi
+
+if at_stage 3 "features"; then
+  step steps/estimate_durations.sh "$data/train_ref" "$exp/durations"
+  for set in "${sets[@]}"; do
+    step steps/make_features.sh --features-config "$conf/features.conf" \
+      "$data/$set" "$exp/durations" "$exp/frames/$set" "$exp/features/$set"
+  done
+fi
+
+if at_stage 4 "language models"; then
+  step steps/train_lm.sh --order "$lm_order" "$work" "$task"
+fi
+
+if at_stage 5 "prosodic trees"; then
+  step steps/train_trees.sh --trees-config "$conf/trees.conf" "$work" "$task"
+fi
+
+if at_stage 6 "combination: tune on dev, decode"; then
+  if [ "$task" = rescore ]; then
+    lists=("$work"/corpus/nbes[t] "$data"/local/{dev,test}_recognised/nbes[t])
+    [ -z "$nbest" ] || lists=("$nbest")
+    [ ${#lists[@]} -gt 0 ] || fail "there are no N-best lists. Give --nbest DIR or --recognise true."
+    step steps/rescore.sh --name "$asr_name" "$work" "${lists[@]}"
+  else
+    step steps/combine.sh "$work" "$task"
+  fi
+fi
+
+if at_stage 7 "BoosTexter"; then
+  step steps/boost.sh --max-rounds "$max_rounds" "$work" "$task"
+fi
+
+if at_stage 8 "neural tagger"; then
+  if $train_tagger && [[ $task =~ ^(sentence|disfluency|dialog-act)$ ]]; then
+    tagger=$exp/$task/tagger sources=()
+    for set in "${sets[@]}"; do
+      [[ $set != train_* ]] || sources+=(--train "$style" 0 "$data/$set")
+      [[ $set != dev_* ]] || sources+=(--dev "$style" "$data/$set")
+    done
+    step steps/train_tagger.sh --tagger-config "$tagger_config" --task "$task" "$tagger" "${sources[@]}" \
+      --audio "$data/train_ref" "$exp/features/train_ref" "$data/dev_ref" "$exp/features/dev_ref"
+  fi
+  step steps/tag.sh --style "$style" --model "$tagger" "$work" "$task"
+fi
+
+if at_stage 9 "score, tables, report"; then
+  step steps/score.sh --recipe "$recipe" "$work" "$task"
+  cat "$exp/$task/report/tables.txt"
+  echo "Report: $exp/$task/report/report.html"
+  if [ "$recipe" = mini ] && [ "$task" = sentence ]; then
+    printf '\nThe shipped model on your own words:\n$ prosodic segment egs/example.ctm\n'
+    prosodic segment egs/example.ctm
+  fi
+fi

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+help_message="Usage: $0 [--cmd CMD] [--recipe NAME] <work> <task>
+Writes <work>/exp/<task>/results.json, and the tables and HTML report in <work>/exp/<task>/report."
+. utils/step.sh
+recipe=
+. utils/parse_options.sh
+expect_arguments $# 2
+work=$1 task=$2
+
+find_data "$work"
+systems=("$work/exp/$task"/{hm[m],boos[t],tagge[d]}) # those that exist
+begin_step "$work/exp/$task/report" --inputs "${data_inputs[@]}" "${systems[@]}" --settings "recipe=$recipe" \
+  --outputs "$work/exp/$task/results.json"
+launch 1 report --task "$task" --recipe "$recipe" "$work" "$dir" "${systems[@]}"
+finish_step

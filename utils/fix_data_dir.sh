@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# shellcheck source=path.sh
+. "$(dirname "$0")/../path.sh"
+exec prosodic fix-data "$@"
