@@ -5,7 +5,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 from setuptools.command.build_py import build_py
 
-RECIPE_FILES = ("*.sh", "conf/**/*", "local/*", "steps/*", "utils/*", "egs/*.ctm", "egs/*/*.sh", "egs/*/*.list")
+RECIPE_FILES = Path("prosodic/recipe_files.txt").read_text().split()
 
 
 class BuildWithRecipe(build_py):
@@ -26,7 +26,7 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11",
     packages=find_packages(include=["prosodic", "prosodic.*"]),
-    package_data={"prosodic": ["py.typed", "models/tagger/shipped/*", "report/*.html"]},
+    package_data={"prosodic": ["py.typed", "recipe_files.txt", "models/tagger/shipped/*", "report/*.html"]},
     entry_points={"console_scripts": ["prosodic = prosodic.cli._main:main"]},
     cmdclass={"build_py": BuildWithRecipe},
     install_requires=[
@@ -41,7 +41,6 @@ setup(
         "pocketsphinx>=5.1",
         "praatio>=6.2",
         "pysptk>=1.0",
-        "pysubs2>=1.8",
         "rapidfuzz>=3.0",
         "scikit-learn>=1.4",
         "scipy>=1.13",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from prosodic.errors import InputError
 MAX_FILE_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 64 << 20  # a `text` line holds a speaker's whole recording
 STANDARD_STREAM = "-"
+_NOT_SPACE = re.compile(r"\S")
 
 StrPath = str | os.PathLike[str]
 
@@ -58,18 +60,29 @@ def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     return numbered_lines(read_text(path), path)
 
 
+def parse_json_values(text: str, path: StrPath) -> Iterator[Any]:
+    """Each value of JSON, JSON Lines, or objects that were printed one after another."""
+    decoder, place = json.JSONDecoder(), 0
+    while found := _NOT_SPACE.search(text, place):
+        with _json_errors(path):
+            value, place = decoder.raw_decode(text, found.start())
+        yield value
+
+
 def parse_json(text: str, path: StrPath, first_line: int = 1) -> Any:
-    with json_errors(path, first_line):
+    with _json_errors(path, first_line):
         return json.loads(text)
 
 
 @contextmanager
-def json_errors(path: StrPath, first_line: int = 1) -> Iterator[None]:
+def _json_errors(path: StrPath, first_line: int = 1) -> Iterator[None]:
     try:
         yield
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         raise InputError(f"invalid JSON ({error.msg})", "Check that the file is whole.", path=path, line=line) from None
+    except ValueError as error:  # an integer of thousands of digits
+        raise InputError(f"invalid JSON ({error})", "Check that this is the right file.", path=path) from None
     except RecursionError:
         raise InputError("JSON is nested too deeply", "Check that this is the right file.", path=path) from None
 

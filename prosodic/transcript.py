@@ -1,8 +1,10 @@
 """Words, times, speakers and labels as columns: the one type that all layers pass."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,12 +19,13 @@ Column = Sequence[Any] | Array
 Key = TypeVar("Key", bound=Hashable)
 
 SPURT_PAUSE = 0.5  # seconds of silence that end a stretch of talk
+_UNTIMED_SHARE = 0.02
 
 
 def factorise(values: Iterable[Key]) -> tuple[Array, list[Key]]:
     """A code for each value, and the distinct values in order of first appearance."""
-    codes: dict[Key, int] = {}
-    return np.array([codes.setdefault(value, len(codes)) for value in values], dtype=np.int64), list(codes)
+    codes: dict[Key, int] = defaultdict(count().__next__)
+    return np.fromiter(map(codes.__getitem__, values), dtype=np.int64), list(codes)
 
 
 def group_rows(codes: Array) -> list[Array]:
@@ -62,13 +65,13 @@ class Transcript:
         labels: Mapping[str, str | Column] | None = None,
     ) -> "Transcript":
         """Build from plain sequences. A single string stands for a whole column; None is an unknown time."""
-        count = len(words)
-        starts, ends = (np.full(count, np.nan) if t is None else np.array(t, dtype=np.float64) for t in (start, end))
+        length = len(words)
+        starts, ends = (np.full(length, np.nan) if t is None else np.array(t, dtype=np.float64) for t in (start, end))
         for column in (starts, ends, speaker, recording, *(labels or {}).values()):
-            if not isinstance(column, str) and len(column) != count:
-                raise ValueError(f"a column has {len(column)} entries for {count} words")
-        columns = {name: _strings(values, count) for name, values in (labels or {}).items()}
-        return cls(_strings(words, count), starts, ends, _strings(speaker, count), _strings(recording, count), columns)
+            if not isinstance(column, str) and len(column) != length:
+                raise ValueError(f"a column has {len(column)} entries for {length} words")
+        columns = {name: _strings(values, length) for name, values in (labels or {}).items()}
+        return cls(_strings(words, length), starts, ends, _strings(speaker, length), _strings(recording, length), columns)
 
     @classmethod
     def concatenate(cls, parts: Iterable["Transcript"]) -> "Transcript":
@@ -172,12 +175,26 @@ class Transcript:
         cuts = np.flatnonzero((ends | (self.neighbour(1) < 0))[self.stream_order]) + 1
         return np.split(self.stream_order, cuts)[:-1]
 
+    def _carried_starts(self) -> Array:
+        """Starts, with an untimed word taking that of the word before it in its stream, or 0."""
+        order, timed = self.stream_order, ~np.isnan(self.start) | (self.neighbour(-1) < 0)
+        starts = np.empty(len(self))
+        starts[order] = self.start[order][np.maximum.accumulate(np.where(timed[order], np.arange(len(self)), 0))]
+        return np.nan_to_num(starts)
+
+    def _is_timed(self) -> Array:
+        """For each word, whether times can order its recording. If not, only row order says who spoke when."""
+        untimed = np.bincount(self.recording_codes, np.isnan(self.start)) / np.bincount(self.recording_codes)
+        timed: Array = (untimed <= _UNTIMED_SHARE)[self.recording_codes]
+        return timed
+
+    def clock(self) -> Array:
+        """A number that orders the words of a recording: the start, or else the row."""
+        return np.where(self._is_timed(), self._carried_starts(), np.arange(len(self)))
+
     def in_conversation_order(self, sentences: list[Array]) -> list[Array]:
-        """Sentences by recording and start; by first row in a recording where some sentence has no time."""
         first = np.array([rows[0] for rows in sentences], dtype=np.int64)
-        start, recording = np.array([np.fmin.reduce(self.start[rows]) for rows in sentences]), self.recording_codes[first]
-        clock = np.where(np.isin(recording, recording[np.isnan(start)]), first, start)
-        return [sentences[index] for index in np.lexsort((first, clock, recording))]
+        return [sentences[index] for index in np.lexsort((first, self.clock()[first], self.recording_codes[first]))]
 
     def labelled_sentences(self) -> list[Array]:
         return self.in_conversation_order(self.sentences(self.label("sentence") == YES))
@@ -185,26 +202,31 @@ class Transcript:
     def time_order(self) -> Array:
         """Rows with each stream sorted by start, in the places it held. An untimed word follows the one before it."""
         order = np.empty(len(self), dtype=np.int64)
-        for rows in self.streams.values():
-            start = self.start[rows]
-            latest_timed = np.maximum.accumulate(np.where(np.isnan(start), 0, np.arange(len(rows))))
-            order[rows] = rows[np.argsort(np.nan_to_num(start[latest_timed]), kind="stable")]
+        order[self.stream_order] = np.lexsort((self._carried_starts(), self.stream_codes))
         return order
 
     def spoken_order(self) -> Array:
         """Rows by recording, with each stretch of talk kept whole and placed by its start.
 
         It depends on times alone, so it erases whatever the row order knew of reference segments.
-        A recording with an untimed word keeps its row order, the only record of who spoke when.
         """
-        opens = ~(self.start - self.shifted(self.end, -1) < SPURT_PAUSE)
-        spurt_start = np.empty(len(self))
-        for rows in self.streams.values():
-            spurt_start[rows] = np.maximum.accumulate(np.where(opens[rows], self.start[rows], -np.inf))
-        ordered = [np.empty(0, dtype=np.int64)]
-        for _, rows in sorted(self.recordings.items()):
-            if np.isnan(self.start[rows]).any():
-                ordered.append(rows)
-            else:
-                ordered.append(rows[np.lexsort((self.speaker[rows].astype(str), spurt_start[rows]))])
-        return np.concatenate(ordered)
+        opens = (self.start - self.shifted(self.end, -1) >= SPURT_PAUSE) | (self.neighbour(-1) < 0)
+        spurt_start, rank = np.where(opens, self._carried_starts(), -np.inf), np.empty((2, len(self)), dtype=np.int64)
+        recordings = {name: place for place, name in enumerate(sorted(self.recordings))}
+        for place, key in enumerate(sorted(self.streams)):
+            rows = self.streams[key]
+            spurt_start[rows] = np.maximum.accumulate(spurt_start[rows])
+            rank[0, rows], rank[1, rows] = place, recordings[key[0]]
+        return np.lexsort((rank[0], np.where(self._is_timed(), spurt_start, np.arange(len(self))), rank[1]))
+
+    def with_estimated_times(self) -> "Transcript":
+        """Untimed words share out the time between their timed neighbours, for formats that need a time for each."""
+        edges = np.column_stack([self.start, self.end])
+        for rows in [*self.streams.values(), *self.recordings.values()]:
+            times, places = edges[rows].ravel(), (np.arange(2 * len(rows)) + 1) // 2
+            if (known := ~np.isnan(times)).any():
+                edges[rows] = np.where(known, times, np.interp(places, places[known], times[known])).reshape(-1, 2)
+        return self.with_times(edges[:, 0], edges.max(axis=1))
+
+    def without_times(self) -> "Transcript":
+        return self.with_times(np.full(len(self), np.nan), np.full(len(self), np.nan))

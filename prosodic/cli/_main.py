@@ -1,10 +1,12 @@
 """Finds the tool, runs it, and turns the user's mistakes into one message."""
 
 import argparse
+import gc
 import importlib
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from types import ModuleType
 
@@ -16,7 +18,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # Jobs are the unit of parallelism; a launcher's --num-threads raises this.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    gc.set_threshold(200_000, 50, 50)  # readers make millions of small lists and no cycles
     args = _parser(arguments[0] if arguments else "").parse_args(arguments)
+    warnings.formatwarning = lambda message, *_, **__: f"prosodic {args.tool}: warning: {message}\n"
     try:
         status = _tool(args.tool).run(args)
         sys.stdout.flush()

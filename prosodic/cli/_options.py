@@ -1,8 +1,9 @@
 """Options that several tools share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from prosodic.errors import InputError
 from prosodic.tasks.registry import TASKS
 
 
@@ -27,3 +28,19 @@ def add_experiment(parser: ArgumentParser, jobs: bool = False) -> None:
 
 def add_config(parser: ArgumentParser) -> None:
     parser.add_argument("--config", action="append", default=[], help="settings file; a later one overrides")
+
+
+def add_speech(parser: ArgumentParser) -> None:
+    formats = "CTM, JSON, TextGrid, SRT, VTT, text, audio or a data directory; - or nothing for standard input"
+    parser.add_argument("inputs", nargs="*", default=["-"], metavar="INPUT", help=formats)
+    parser.add_argument("--audio", metavar="FILE", help="the recording; words without times are aligned to it")
+    parser.add_argument("--rttm", metavar="FILE", help="speaker turns")
+    kinds = ("ctm", "json", "textgrid", "srt", "vtt", "text")
+    parser.add_argument("--input-format", choices=kinds, help="default: by suffix, else by content")
+
+
+def refuse_overwriting(args: Namespace) -> None:
+    """An output folder gets files named after the recordings, which are often the inputs' own names."""
+    given = [Path(name).resolve() for name in (*args.inputs, args.audio, args.rttm) if name not in (None, "-")]
+    if args.output and any(Path(args.output).resolve() in (path, path.parent) for path in given):
+        raise InputError("the output could overwrite an input", "Name another file or folder.", path=args.output)

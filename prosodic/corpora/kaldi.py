@@ -6,8 +6,6 @@ Folders named `train`, `dev` and `test` are those splits. A folder named `asr-<n
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from prosodic.corpora.layout import Corpus, Layout
 from prosodic.corpora.splits import SPLITS
 from prosodic.dataset import Dataset
@@ -48,7 +46,7 @@ def _read(folder: Path, root: Path) -> Dataset:
         words = label_written(words)
     if not (folder / "words.ctm").exists() and not dataset.audio:
         # The only times are the edges of segments, which would give the boundaries away.
-        words = words.with_times(*np.full((2, len(words)), np.nan))
+        words = words.without_times()
     audio = {key: _located(source, folder, root) for key, source in dataset.audio.items()}
     return replace(dataset, transcript=spoken_words(words), audio=audio, word_prosody=None)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prosodic.features.streams import position, ratio, since_last
+from prosodic.talk_clock import TalkClock
 from prosodic.transcript import Array, Transcript
 
 _WINDOW = 2.0  # seconds
@@ -23,13 +24,14 @@ def turn_features(transcript: Transcript) -> dict[str, Array]:
     between = np.full(len(transcript), np.nan)
     shared = np.zeros(len(transcript), dtype=bool)
     next_start = transcript.shifted(transcript.start, 1)
+    clock = transcript.clock()
     for rows in transcript.recordings.values():
         streams = np.unique(transcript.stream_codes[rows], return_inverse=True)[1]
         if not streams.any():
             continue
         shared[rows] = True
         start, end = transcript.start[rows], transcript.end[rows]
-        between[rows] = _words_between(start, streams)
+        between[rows] = _words_between(clock[rows], streams)
         timed = end >= start
         if timed.any():
             activity = _activity(start[timed], end[timed], next_start[rows][timed], streams[timed])
@@ -48,13 +50,12 @@ def turn_features(transcript: Transcript) -> dict[str, Array]:
     }
 
 
-def _words_between(start: Array, streams: Array) -> Array:
-    """How many words others start before this speaker's next: by time, or by row order where a time is missing."""
-    clock = np.arange(len(start)) if np.isnan(start).any() else start
+def _words_between(clock: Array, streams: Array) -> Array:
+    """How many words others start before this speaker's next."""
     everyone, own_order = np.sort(clock), np.argsort(streams, kind="stable")
     now, following = clock[own_order[:-1]], clock[own_order[1:]]
     count = (np.searchsorted(everyone, following) - np.searchsorted(everyone, now, side="right")).clip(0)
-    between = np.full(len(start), np.nan)
+    between = np.full(len(clock), np.nan)
     between[own_order[:-1]] = np.where(np.diff(streams[own_order]) == 0, count, np.nan)
     return between
 
@@ -62,7 +63,7 @@ def _words_between(start: Array, streams: Array) -> Array:
 def _activity(start: Array, end: Array, next_start: Array, streams: Array) -> list[Array]:
     # Each stream gets a stretch of the time axis to itself, so one pass finds every speaker's own talk.
     own_axis = streams * (end.max() + 2 * _WINDOW + 1)
-    everyone, own = _TalkClock(start, end), _TalkClock(start + own_axis, end + own_axis)
+    everyone, own = TalkClock(start, end), TalkClock(start + own_axis, end + own_axis)
 
     def others_until(times: Array) -> Array:
         return everyone.until(times) - own.until(times + own_axis)
@@ -84,17 +85,3 @@ def _activity(start: Array, end: Array, next_start: Array, streams: Array) -> li
         np.minimum(onsets[after] - end, _FAR),
         np.where(before < 0, _FAR, (end - onsets[before]).clip(0, _FAR)),
     ]
-
-
-class _TalkClock:
-    """Seconds of talk up to a time, summed over words."""
-
-    def __init__(self, start: Array, end: Array) -> None:
-        edges = np.concatenate([start, end])
-        order = np.argsort(edges, kind="stable")
-        self._edges = edges[order]
-        talking = np.cumsum(np.where(order < len(start), 1, -1))
-        self._total = np.concatenate([[0], np.cumsum(talking[:-1] * np.diff(self._edges))])
-
-    def until(self, times: Array) -> Array:
-        return np.interp(times, self._edges, self._total)

@@ -2,45 +2,47 @@
 
 import math
 import sys
-from dataclasses import replace
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from prosodic.errors import InputError
 from prosodic.files import StrPath, numbered_lines, read_text
-from prosodic.formats.times import UNKNOWN, check_times, parse_seconds
+from prosodic.formats.times import UNKNOWN, check_times, parse_column
 from prosodic.labels import UNLABELLED
-from prosodic.transcript import Transcript
+from prosodic.transcript import Array, Transcript
 
 EXTRA_FIELDS = "ctm-extra"  # the label that carries confidence and any later fields
+_BLOCK_LINES = 20_000
 
 
-def parse_numbered_ctm(text: str, path: StrPath) -> tuple[Transcript, list[int]]:
+def parse_numbered_ctm(text: str, path: StrPath) -> tuple[Transcript, Array]:
     """The rows in file order, and the line of each."""
-    recordings, speakers, starts, durations, words, extras, lines = [], [], [], [], [], [], []
-    intern = sys.intern
-    for number, line in numbered_lines(text, path):
-        if line.startswith(";;"):
-            continue
-        fields = line.split(None, 5)
-        if len(fields) < 5:
-            remedy = "A CTM line is: recording channel start duration word [confidence]."
-            raise InputError(f"{len(fields)} fields where 5 are needed", remedy, path=path, line=number)
-        recordings.append(intern(fields[0]))
-        speakers.append(intern(fields[1]))
-        starts.append(parse_seconds(fields[2], path, number))
-        durations.append(parse_seconds(fields[3], path, number))
-        words.append(intern(fields[4]))
-        extras.append(intern(fields[5]) if len(fields) > 5 else UNLABELLED)
-        if len(fields) > 5 and fields[5][0].isalpha() and fields[5].split()[0].upper() != "NA":
-            remedy = "Write one word a line; the sixth field is a confidence."
-            raise InputError(f"{fields[5][:40]!r} follows the word", remedy, path=path, line=number)
-        lines.append(number)
-    labels = {EXTRA_FIELDS: extras} if set(extras) - {UNLABELLED} else {}
-    transcript = Transcript.of(words, starts, None, speakers, recordings, labels)
-    transcript = replace(transcript, end=np.round(transcript.start + durations, 6))
+    numbered = (pair for pair in numbered_lines(text, path) if not pair[1].startswith(";;"))
+    parts, numbers = [], [np.empty(0, dtype=np.int64)]
+    while block := list(islice(numbered, _BLOCK_LINES)):
+        numbers.append(np.array([number for number, _ in block]))
+        parts.append(_parse_block([line.split(None, 5) for _, line in block], numbers[-1], path))
+    transcript, lines = Transcript.concatenate(parts), np.concatenate(numbers)
     check_times(transcript, path, lines)
     return transcript, lines
+
+
+def _parse_block(rows: list[list[str]], lines: Array, path: StrPath) -> Transcript:
+    widths = np.fromiter(map(len, rows), dtype=np.int64)
+    if widths.min() < 5:
+        remedy = "A CTM line is: recording channel start duration word [confidence]."
+        line = lines[widths.argmin()]
+        raise InputError(f"{widths.min()} fields where 5 are needed", remedy, path=path, line=line)
+    recordings, speakers, starts, durations, words, *rest = zip_longest(*rows, fillvalue=UNLABELLED)
+    for extra in (extra for column in rest for extra in dict.fromkeys(column)):
+        if extra[0].isalpha() and extra.split()[0].upper() not in ("NA", "NAN"):
+            remedy = "Write one word a line; the sixth field is a confidence."
+            raise InputError(f"{extra[:40]!r} follows the word", remedy, path=path, line=lines[rest[0].index(extra)])
+    start = parse_column(starts, path, lines)
+    end = np.round(start + parse_column(durations, path, lines), 6)
+    word, speaker, recording, *extras = (list(map(sys.intern, c)) for c in (words, speakers, recordings, *rest))
+    return Transcript.of(word, start, end, speaker, recording, dict(zip([EXTRA_FIELDS], extras, strict=False)))
 
 
 def parse_ctm(text: str, path: StrPath) -> Transcript:

@@ -1,8 +1,10 @@
 """Kaldi data directories. Any layout is read; we write one utterance a stream."""
 
 import re
+import sys
 from collections import defaultdict
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +27,12 @@ _SILENT_PHONES = frozenset({"SIL", "SP", "SPN", "NSN", "LAU", "<EPS>", ""})
 Utterances = dict[str, Utterance]
 
 
-def read_datadir(path: StrPath) -> Dataset:
+def read_datadir(path: StrPath, in_file_order: bool = False) -> Dataset:
     """The words in spoken order. Edges of `segments` leave no trace, except as the only times of untimed words."""
     folder = Path(path)
     utterances = read_utterances(folder)
     transcript = _read_words(folder, utterances)
-    transcript = transcript.take(transcript.spoken_order())
+    transcript = transcript if in_file_order else transcript.take(transcript.spoken_order())
     audio = {(u.meeting, u.speaker): u.audio for u in utterances.values() if u.audio}
     phones = read_phones(folder / "phones.ctm", utterances) if (folder / "phones.ctm").exists() else None
     prosody = Archive(folder / WORD_PROSODY).word_table(transcript) if (folder / WORD_PROSODY).exists() else None
@@ -55,11 +57,10 @@ def _read_words(folder: Path, utterances: Utterances) -> Transcript:
         raise InputError("the data directory has no `text`", "Write each utterance's words there.", path=folder)
     texts = read_matching(folder / "text", utterances)
     keys = sorted(utterances, key=lambda key: (utterances[key].meeting, utterances[key].start, key))
-    spellings: dict[str, str] = {}
-    words = [[spellings.setdefault(word, word) for word in texts[key].value.split()] for key in keys]
+    words = [list(map(sys.intern, texts[key].value.split())) for key in keys]
     counts = np.array([len(row) for row in words], dtype=np.int64)
     transcript = Transcript.of(
-        [word for row in words for word in row],
+        list(chain.from_iterable(words)),
         speaker=np.repeat(np.array([utterances[key].speaker for key in keys], dtype=object), counts),
         recording=np.repeat(np.array([utterances[key].meeting for key in keys], dtype=object), counts),
         labels={file.name.partition(".")[2]: _read_labels(file, keys, counts) for file in folder.glob("labels.*")},
@@ -76,13 +77,12 @@ def _read_words(folder: Path, utterances: Utterances) -> Transcript:
 def _read_labels(path: Path, keys: list[str], counts: Array) -> list[str]:
     entries = read_matching(path, set(keys))
     labels: list[str] = []
-    distinct: dict[str, str] = {}
     for key, count in zip(keys, counts, strict=True):
         values = entries[key].value.split()
         if len(values) != count:
             cause = f"{len(values)} labels for the {count} words of {key}"
             raise InputError(cause, "Write one label a word, or `_` for none.", path=path, line=entries[key].line)
-        labels += [distinct.setdefault(value, value) for value in values]
+        labels += map(sys.intern, values)
     return labels
 
 
@@ -91,6 +91,7 @@ def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterance
     order = np.flatnonzero(timed.word != "<eps>")
     found, wanted = _rows_by_value(timed_owners[order]), _rows_by_value(owners)
     partner, place_in_file = np.empty((2, len(transcript)), dtype=np.int64)
+    segment_start = np.empty(len(transcript))
     for key in utterances:
         rows, timed_rows = wanted[key], order[found[key]]
         if not np.array_equal(transcript.word[rows], timed.word[timed_rows]):
@@ -106,8 +107,8 @@ def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterance
             line = lines[timed_rows[-1]] if len(timed_rows) else None
             raise InputError(cause, "List every word once, with `*` for an unknown time.", path=path, line=line)
         partner[rows], place_in_file[rows] = timed_rows, np.sort(timed_rows)
-    by_segment = np.array([utterances[key].start for key in owners])
-    order = np.lexsort((place_in_file, by_segment))
+        segment_start[rows] = utterances[key].start
+    order = np.lexsort((place_in_file, segment_start))
     return transcript.with_times(timed.start[partner], timed.end[partner]).take(order)
 
 
@@ -116,7 +117,7 @@ def _rows_by_value(values: Array) -> dict[str, Array]:
     return defaultdict(lambda: np.empty(0, dtype=np.int64), zip(distinct, group_rows(codes), strict=True))
 
 
-def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, list[int]]:
+def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, Array]:
     """Rows with their utterance's stream and recording-relative times; each row's utterance; each row's line."""
     rows, lines = parse_numbered_ctm(read_text(path), path)
     by_recording = _segments_by_ctm_key(path.parent, utterances)
@@ -166,7 +167,7 @@ def write_datadir(path: StrPath, dataset: Dataset) -> None:
     if (folder / "utt2spk").exists():
         raise InputError("a data directory is already there", "Remove it or name another folder.", path=folder)
     streams = {utterance_id(key): key for key in transcript.streams}
-    if len(streams) != len(transcript.streams) or any(len(key.split()) != 1 for key in streams):
+    if len(streams) != len(transcript.streams) or any(name.split() != [name] for key in transcript.streams for name in key):
         raise InputError("speaker and recording ids do not give distinct, space-free utterance ids", "Rename them.")
 
     def write_per_word(name: str, values: Array) -> None:

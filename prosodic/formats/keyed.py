@@ -36,4 +36,4 @@ def write_keyed(path: Path, values: Mapping[str, str]) -> None:
 def utterance_id(stream: tuple[str, str]) -> str:
     """The speaker comes first so that sorting by utterance sorts by speaker too."""
     recording, speaker = stream
-    return recording if speaker == recording else f"{speaker}-{recording}"
+    return "_".join((recording if speaker in ("", recording) else f"{speaker}-{recording}").split())

@@ -56,7 +56,9 @@ def _comparable(reference: Transcript, recognised: Transcript) -> Iterator[tuple
     for name, other_rows in recognised.recordings.items():
         rows = reference.recordings.get(name, nothing)
         speakers, others = set(reference.speaker[rows]), set(recognised.speaker[other_rows])
-        if others <= speakers and np.isfinite(reference.start[rows]).any() and len(others) > 1:
+        # Without times, equal names may be chance: diarisers and transcribers both count from 1.
+        comparable = np.isfinite(reference.start[rows]).any() or len(rows) == len(other_rows)
+        if others <= speakers and len(others) > 1 and comparable:
             for speaker in sorted(speakers):
                 yield reference.streams[name, speaker], recognised.streams.get((name, speaker), nothing)
         else:
@@ -64,8 +66,7 @@ def _comparable(reference: Transcript, recognised: Transcript) -> Iterator[tuple
 
 
 def _by_time(transcript: Transcript, rows: Array) -> Array:
-    start = transcript.start[rows]
-    return rows if np.isnan(start).any() else rows[np.argsort(start, kind="stable")]
+    return rows[np.argsort(transcript.take(rows).clock(), kind="stable")]
 
 
 def _align(

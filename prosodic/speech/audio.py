@@ -50,6 +50,7 @@ class Audio:
             remedy = f"Choose a channel from 0 to {file.channels - 1}."
             raise InputError(f"has no channel {source.channel}", remedy, path=source.location)
         self._file, self._source = file, source
+        self.channels: int = file.channels
         self.duration: float = file.frames / file.samplerate
 
     def read(self, start: float, end: float, rate: int) -> Array:

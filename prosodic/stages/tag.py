@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from prosodic.dataset import Table
 from prosodic.features.table import evidence_of
 from prosodic.models.tagger.runtime import SHIPPED, Tagger
@@ -17,9 +15,8 @@ def tag(experiment: Experiment, condition: str, model: Path | None, style: str, 
     transcript = tests[""].units.transcript
     heard = [name for name in tagger.description.audio if name in tests[""].archive.names]
     audio = tests[""].archive.word_table(transcript, heard) if heard and task.name == "sentence" else None
-    unknown = np.full(len(transcript), np.nan)
     speakers = ["turn"] if len(transcript.streams) > len(transcript.recordings) else []
-    runs: dict[str, tuple[Transcript, Table | None]] = {"lm": (transcript.with_times(unknown, unknown), None)}
+    runs: dict[str, tuple[Transcript, Table | None]] = {"lm": (transcript.without_times(), None)}
     if tests[""].timed.any():
         runs |= {"lm+pause": (transcript, None)} if audio else {}
         runs["lm+prosody"] = transcript, audio

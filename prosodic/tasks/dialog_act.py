@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,12 +12,10 @@ from prosodic.features.units import sentence_features
 from prosodic.labels import UNLABELLED, YES
 from prosodic.models.acts import ActModel
 from prosodic.models.combination import Decoder
+from prosodic.models.tagger.runtime import Tagger, pooled_posteriors
 from prosodic.scoring.metrics import balanced_costs, intact_segments, percent
 from prosodic.tasks.task import Arrays, Priors, Score, Task, Units
 from prosodic.transcript import Array, Transcript
-
-if TYPE_CHECKING:
-    from prosodic.models.tagger.runtime import Tagger
 
 OWN = "own_"
 _PAIRS = {
@@ -44,8 +41,6 @@ class DialogActTask(Task):
 
     def test_units(self, transcript: Transcript, priors: Priors) -> dict[str, Units]:
         """True sentences, and those that the shipped model finds."""
-        from prosodic.models.tagger.runtime import Tagger
-
         tagger = Tagger.load()
         ends = tagger.posteriors(tagger.logits(transcript))["sentence.acts"][:, 1] >= tagger.threshold("sentence.acts")
         own = transcript.in_conversation_order(transcript.sentences(ends))
@@ -66,7 +61,7 @@ class DialogActTask(Task):
     def decoder(self, model: ActModel, units: Units) -> Decoder:
         return model.decoder(units.words(), _speaker_changed(units), units.meetings)
 
-    def from_tagger(self, tagger: "Tagger", outputs: Arrays, units: Units, style: str) -> Arrays | None:
+    def from_tagger(self, tagger: Tagger, outputs: Arrays, units: Units, style: str) -> Arrays | None:
         known = tagger.description.outputs.get(self.label, [])
         if not set(units.classes) <= set(known):
             return None
@@ -99,14 +94,6 @@ class DialogActTask(Task):
             "own_word_error": percent(np.sum((guess != truth) & (truth >= 0)), np.sum(truth >= 0)),
             "own_der": percent(np.sum(~right), len(right)),
         }
-
-
-def pooled_posteriors(by_word: Array, sentences: Sequence[Array]) -> Array:
-    """The geometric mean of the words' posteriors in each sentence."""
-    lengths = np.array([len(rows) for rows in sentences])
-    totals = np.add.reduceat(np.log(by_word[np.concatenate(sentences)] + 1e-12), np.cumsum(lengths) - lengths)
-    pooled = np.exp(totals / lengths[:, None])
-    return pooled / pooled.sum(axis=1, keepdims=True)
 
 
 def _speaker_changed(units: Units) -> Array:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -112,3 +112,11 @@ class Tagger:
             scores = np.exp(scores - scores.max(axis=1, keepdims=True))
             found[output] = scores / scores.sum(axis=1, keepdims=True)
         return found
+
+
+def pooled_posteriors(by_word: Array, sentences: Sequence[Array]) -> Array:
+    """The geometric mean of the words' posteriors in each sentence."""
+    lengths = np.array([len(rows) for rows in sentences])
+    totals = np.add.reduceat(np.log(by_word[np.concatenate(sentences)] + 1e-12), np.cumsum(lengths) - lengths)
+    pooled = np.exp(totals / lengths[:, None])
+    return pooled / pooled.sum(axis=1, keepdims=True)

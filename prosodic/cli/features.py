@@ -1,0 +1,37 @@
+"""Write the prosodic features of each word, as CSV or as a Kaldi archive."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from prosodic.cli._options import add_speech, refuse_overwriting
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_speech(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="an archive gets its .scp and .columns beside it")
+    parser.add_argument("--format", choices=("csv", "ark"), help="default: ark if the output ends so, else csv")
+    parser.add_argument("--durations", metavar="FILE", help="a recipe's durations.json; with phones in it, audio is aligned")
+
+
+def run(args: Namespace) -> None:
+    import sys
+
+    from prosodic.errors import InputError
+    from prosodic.files import atomic_open
+    from prosodic.formats.ark import write_word_table
+    from prosodic.segmentation.feature_export import format_csv, prosody_table
+    from prosodic.segmentation.inputs import read_speech
+
+    refuse_overwriting(args)
+    is_archive = args.format == "ark" or (not args.format and Path(args.output or "").suffix in (".ark", ".scp"))
+    if is_archive and not args.output:
+        raise InputError("an archive needs a file", "Give -o feats.ark.")
+    speech = read_speech(args.inputs, args.audio, args.rttm, args.input_format)
+    table = prosody_table(speech, args.durations)
+    if is_archive:
+        write_word_table(Path(args.output).with_suffix(".scp"), [(speech.transcript, table)])
+    elif args.output:
+        with atomic_open(args.output) as file:
+            file.writelines(format_csv(speech, table))
+    else:
+        sys.stdout.buffer.writelines(part.encode() for part in format_csv(speech, table))

@@ -1,0 +1,54 @@
+"""RTTM speaker turns: `SPEAKER recording channel start duration <NA> <NA> name ...`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from prosodic.errors import InputError
+from prosodic.files import StrPath, read_lines
+from prosodic.formats.times import parse_seconds
+from prosodic.talk_clock import TalkClock
+from prosodic.transcript import Transcript
+
+# Overlap with the word decides; talk further and further away breaks ties.
+_REACH_AND_WEIGHT = ((0.0, 1.0), (0.3, 1e-3), (2.0, 1e-5), (60.0, 1e-8))
+
+
+def read_rttm(path: StrPath) -> Transcript:
+    """A row for each turn, with no word."""
+    starts, ends, speakers, recordings = [], [], [], []
+    for number, line in read_lines(path):
+        fields = line.split()
+        if fields[0].upper() != "SPEAKER":
+            continue
+        if len(fields) < 8:
+            remedy = "Write: SPEAKER recording 1 start duration <NA> <NA> name."
+            raise InputError(f"{len(fields)} fields where 8 are needed", remedy, path=path, line=number)
+        starts.append(parse_seconds(fields[3], path, number))
+        ends.append(starts[-1] + parse_seconds(fields[4], path, number))
+        speakers.append(fields[7])
+        recordings.append(fields[1])
+    return Transcript.of([""] * len(starts), starts, ends, speakers, recordings)
+
+
+def with_speakers(transcript: Transcript, path: StrPath) -> Transcript:
+    """Each word gets the speaker whose turns overlap it most, or else lie nearest."""
+    turns, timed, speakers = read_rttm(path), transcript.with_estimated_times(), transcript.speaker.copy()
+    if np.isnan(timed.start).any():
+        raise InputError("the words have no times to match the turns to", "Give --audio, or timed words.", path=path)
+    one_each = len(turns.recordings) == len(transcript.recordings) == 1
+    for name, rows in transcript.recordings.items():
+        own = turns if one_each else turns.take(turns.recordings.get(name, slice(0)))
+        if not len(own):
+            raise InputError(f"no turn is for the recording {name!r}", "Name it in column 2.", path=path)
+        best = np.full(len(rows), -1.0)
+        for (_, speaker), members in own.streams.items():
+            talk = TalkClock(own.start[members], own.end[members])
+            score = sum(
+                weight * (talk.until(timed.end[rows] + reach) - talk.until(timed.start[rows] - reach)).round(6)
+                for reach, weight in _REACH_AND_WEIGHT
+            )
+            speakers[rows[score > best]], best = speaker, np.maximum(best, score)
+        if (best == 0).mean() > 0.5:
+            raise InputError("most words are far from every turn", "Give both in seconds of one recording.", path=path)
+    return replace(transcript, speaker=speakers)
