@@ -7,12 +7,12 @@ help_message="Usage: $0 [options]
   --work DIR          holds data/ and exp/ (egs/NAME)
   --stage N  --stop-stage N  --force true        finished stages are skipped unless forced
   --nj N  --cmd 'utils/queue.pl --mem 2G'        how many jobs, and where they run
-  --conf DIR  --lm-order N  --max-rounds N       settings of features and models
+  --conf DIR  --lm-order N                       settings of features and models
   --asr-ctm FILE  --asr-name NAME  --recognise true  --nbest DIR  --align false  --alignments PATH
   --train-tagger true  --tagger-config FILE  --tagger DIR  --style written|acts
 See docs/recipe.md."
 
-recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=3 max_rounds=4000
+recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=3
 asr_ctm='' asr_name='' recognise=false nbest='' align=true alignments=''
 train_tagger=false tagger_config='' tagger='' style=written reader=''
 # shellcheck source=utils/run_options.sh
@@ -62,14 +62,14 @@ if at_stage 6 "combination: tune on dev, decode"; then
     lists=("$work"/corpus/nbes[t] "$data"/local/{dev,test}_recognised/nbes[t])
     [ -z "$nbest" ] || lists=("$nbest")
     [ ${#lists[@]} -gt 0 ] || fail "there are no N-best lists. Give --nbest DIR or --recognise true."
-    step steps/rescore.sh --name "$asr_name" "$work" "${lists[@]}"
+    step steps/rescore.sh --name "${nbest_name:-$asr_name}" "$work" "${lists[@]}"
   else
     step steps/combine.sh "$work" "$task"
   fi
 fi
 
 if at_stage 7 "BoosTexter"; then
-  step steps/boost.sh --max-rounds "$max_rounds" "$work" "$task"
+  step steps/boost.sh --boost-config "$conf/boost.conf" "$work" "$task"
 fi
 
 if at_stage 8 "neural tagger"; then

@@ -17,7 +17,8 @@ def match_words(first: Sequence[str] | Array, second: Sequence[str] | Array) -> 
 
     codes = factorise([*first, *second])[0].tolist()
     partner, latest = np.full(len(first), -1), np.empty(len(first), dtype=np.int64)
-    for kind, begin, end, other_begin, other_end in Levenshtein.opcodes(codes[: len(first)], codes[len(first) :]):
+    edits = Levenshtein.opcodes(codes[: len(first)], codes[len(first) :])
+    for kind, begin, end, other_begin, other_end in edits.as_list():
         if kind == "delete":
             latest[begin:end] = other_begin - 1
         elif kind != "insert":

@@ -13,7 +13,9 @@ MARKS = {"none": "", "comma": ",", "period": ".", "question": "?", "abandoned": 
 SENTENCE_MARKS = ("period", "question", "abandoned")
 
 _CLOSERS = "\"'”’»)]"
-_TRAILING = re.compile(rf"(?<![.,?!;:…—。？！，、؟।])((?:[.,?!;:…—。？！，、؟।]|--)++)([{re.escape(_CLOSERS)}]*+)[.,]?$")
+_TRAILING = re.compile(
+    rf"(?<![.,?!;:…—。？！，、؟।])((?:[.,?!;:…—。？！，、؟।]|--)++)([{re.escape(_CLOSERS)}]*+)[.,]?$"
+)
 _TITLES = frozenset("mr mrs ms dr prof st messrs mme jr sr vs".split())  # noqa: SIM905
 _ABBREVIATION = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|etc|inc|ltd|corp", re.IGNORECASE)
 

@@ -71,7 +71,9 @@ class Transcript:
             if not isinstance(column, str) and len(column) != length:
                 raise ValueError(f"a column has {len(column)} entries for {length} words")
         columns = {name: _strings(values, length) for name, values in (labels or {}).items()}
-        return cls(_strings(words, length), starts, ends, _strings(speaker, length), _strings(recording, length), columns)
+        return cls(
+            _strings(words, length), starts, ends, _strings(speaker, length), _strings(recording, length), columns
+        )
 
     @classmethod
     def concatenate(cls, parts: Iterable["Transcript"]) -> "Transcript":

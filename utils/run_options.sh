@@ -34,7 +34,7 @@ read_options "$@"
 . "$root/egs/$recipe/settings.sh"
 read_options "$@" # again, so that options override the recipe's settings
 
-for name in stage stop_stage nj lm_order max_rounds; do
+for name in stage stop_stage nj lm_order; do
   [[ ${!name} =~ ^[0-9]+$ ]] || fail "--${name//_/-} takes a whole number, not '${!name}'."
 done
 [ "$nj" -ge 1 ] || fail "--nj must be at least 1."

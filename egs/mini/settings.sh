@@ -2,5 +2,4 @@
 reader=kaldi
 style=acts
 align=false # the audio is a buzz, not words
-max_rounds=300
-asr_name=synthetic
+nbest_name=synthetic

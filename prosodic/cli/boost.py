@@ -2,17 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
-from prosodic.cli._options import add_experiment, positive
+from prosodic.cli._options import add_config, add_experiment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_experiment(parser, jobs=True)
-    parser.add_argument("--max-rounds", type=positive, default=4000)
+    add_config(parser)
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.boost import boost, boost_runs
+    from prosodic.formats.settings import read_settings
+    from prosodic.stages.boost import BoostSettings, boost, boost_runs
     from prosodic.stages.experiment import Experiment
 
     experiment = Experiment(args.work, args.task)
-    boost(experiment, boost_runs(experiment)[args.job], args.max_rounds, args.out)
+    boost(experiment, boost_runs(experiment)[args.job], read_settings(BoostSettings(), args.config), args.out)

@@ -10,7 +10,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_speech(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="an archive gets its .scp and .columns beside it")
     parser.add_argument("--format", choices=("csv", "ark"), help="default: ark if the output ends so, else csv")
-    parser.add_argument("--durations", metavar="FILE", help="a recipe's durations.json; with phones in it, audio is aligned")
+    parser.add_argument(
+        "--durations", metavar="FILE", help="a recipe's durations.json; with phones in it, audio is aligned"
+    )
 
 
 def run(args: Namespace) -> None:

@@ -21,7 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--acts", action="store_true", help="name each sentence's dialog act")
     parser.add_argument("--disfluencies", action="store_true", help="mark {fillers} and [retracted words]")
     parser.add_argument("--topics", action="store_true", help="group sentences by topic")
-    parser.add_argument("--clean", action="store_true", help="leave fillers, retracted words and noises out of the text")
+    parser.add_argument(
+        "--clean", action="store_true", help="leave fillers, retracted words and noises out of the text"
+    )
 
 
 def run(args: Namespace) -> None:

@@ -15,7 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--teacher", type=Path, help="a larger tagger to distil")
     parser.add_argument("--task", choices=TASKS[:3], help="train only this task's heads")
     audio = ("TRAIN-DATA", "TRAIN-FEATURES", "DEV-DATA", "DEV-FEATURES")
-    parser.add_argument("--audio", nargs=4, type=Path, metavar=audio, help="fit the audio head, in the last --dev style")
+    parser.add_argument(
+        "--audio", nargs=4, type=Path, metavar=audio, help="fit the audio head, in the last --dev style"
+    )
 
 
 def run(args: Namespace) -> None:

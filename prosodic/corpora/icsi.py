@@ -11,13 +11,14 @@ from prosodic.dataset import Dataset, Table
 from prosodic.errors import InputError
 from prosodic.formats.nxt import ID, child_ranges, read_xml
 from prosodic.formats.times import parse_seconds
-from prosodic.transcript import Transcript
+from prosodic.transcript import StreamKey, Transcript
 
 _PROSODY = ("f0_mean", "f0_std", "energy")
 
 
 def read(layout: Layout) -> Corpus:
-    marked, meetings, wanted = layout.required(".trans"), [], {}
+    marked, meetings = layout.required(".trans"), []
+    wanted: dict[StreamKey, str] = {}
     for name, path in layout.required(".dadb").items():
         if name not in marked:
             raise InputError(f"{name}.trans is missing", "Unpack the corpus again.", path=path)
@@ -29,7 +30,9 @@ def read(layout: Layout) -> Corpus:
 
     speakers, segment_starts = _read_segments(layout)
     topics = {"topic": _topic_starts(layout, segment_starts), "topic-galley": _galley_starts(layout)}
-    transcript = transcript.with_labels({k: topic_numbers(transcript, starts) for k, starts in topics.items() if starts})
+    transcript = transcript.with_labels(
+        {k: topic_numbers(transcript, starts) for k, starts in topics.items() if starts}
+    )
     audio = layout.audio(transcript, wanted, ".sph")
     prosody = None if audio else _word_prosody(layout, transcript, speakers)
     notes = ["left out: words that were not aligned, and unlabelled talk (tag z)"]
@@ -78,7 +81,9 @@ def _word_prosody(layout: Layout, transcript: Transcript, speakers: dict[str, st
                     try:
                         values[row] = [float(entry.get(name, "nan")) for name in _PROSODY]
                     except ValueError:
-                        raise InputError(f"{word} has a value that is no number", "Unpack it again.", path=path) from None
+                        raise InputError(
+                            f"{word} has a value that is no number", "Unpack it again.", path=path
+                        ) from None
     values[~np.isfinite(values)] = np.nan
     values[values[:, 0] == 0, :2] = np.nan  # the release writes 0 for an unvoiced word
     return Table(_PROSODY, values) if np.isfinite(values).any() else None

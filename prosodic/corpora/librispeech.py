@@ -19,7 +19,8 @@ def read(layout: Layout) -> Corpus:
     # LibriSpeech-PC's own manifests list all 960 hours, of which a user has some.
     own = layout.ending(".jsonl")
     by_name = {path.name: path for path in layout.ending("")}
-    files, skipped = [], 0
+    files: list[Transcript] = []
+    skipped = 0
     audio: dict[StreamKey, str] = {}
     seen: dict[str, int] = {}
     for manifest in own or layout.required(".json").values():

@@ -5,15 +5,14 @@ import re
 import numpy as np
 
 from prosodic.features.duration_statistics import DurationStatistics, log_duration
-from prosodic.features.pause import pause_after
-from prosodic.features.streams import group_mean, position, ratio, since_last, stream_mean, window_mean
+from prosodic.features.rhythm import run_so_far
+from prosodic.features.streams import group_mean, ratio, stream_mean, window_mean
 from prosodic.transcript import Array, Transcript, factorise
 
 _VOWEL_LETTERS = re.compile(r"[aeiouy]+|\d")
 _VOWEL_INITIALS = "AEIOUÆɐɑɒɔəɚɛɜɝɪʉʊʌ".upper()  # ARPAbet and IPA
 PHONE_FAMILIES = ("vowel", "rhyme", "phone")  # a family whose name holds one of these needs phone times
 _RATE_WORDS = 5
-_AUDIBLE_PAUSE = 0.15
 
 
 def word_duration_features(transcript: Transcript, statistics: DurationStatistics) -> dict[str, Array]:
@@ -31,8 +30,6 @@ def word_duration_features(transcript: Transcript, statistics: DurationStatistic
         "speaker_stretch": stretch - stream_mean(transcript, stretch),
         "per_syllable": seconds / syllables,
     }
-    run_start = since_last(transcript, transcript.shifted(pause_after(transcript), -1) >= _AUDIBLE_PAUSE)
-    places = position(transcript)
     return {
         **_with_neighbours(transcript, "word", word),
         "duration.word_local.stretch": stretch - recent,
@@ -42,8 +39,7 @@ def word_duration_features(transcript: Transcript, statistics: DurationStatistic
         "duration.rate.per_syllable": window_mean(transcript, word["per_syllable"], range(1 - _RATE_WORDS, 1)),
         "duration.next_rate.stretch": coming,
         "duration.rate_across.stretch": recent - coming,
-        "duration.run.seconds": (transcript.end - transcript.start[run_start]).round(4),
-        "duration.run.words": np.where(np.isnan(seconds), np.nan, places - places[run_start] + 1),
+        **run_so_far(transcript),
     }
 
 

@@ -1,7 +1,7 @@
 """The feature table: one row a word, columns named `<group>.<family>.<variant>`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from prosodic.dataset import Dataset, Table
 from prosodic.features.duration import PHONE_FAMILIES, phone_duration_features, word_duration_features
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.pause import pause_features
+from prosodic.features.rhythm import rhythm_features
 from prosodic.features.timing import with_usable_times
 from prosodic.features.turns import turn_features
 from prosodic.features.word_prosody import word_prosody_features
@@ -26,6 +27,7 @@ def word_features(dataset: Dataset, statistics: DurationStatistics, frames: Fram
     """Every feature that the evidence at hand allows. None depends on a label."""
     transcript = with_usable_times(dataset.transcript)
     columns = pause_features(transcript) | word_duration_features(transcript, statistics)
+    columns |= rhythm_features(transcript, columns["duration.word.z"])
     if dataset.phones is not None:
         columns |= phone_duration_features(transcript, dataset.phones, statistics)
     if frames is not None:
@@ -33,6 +35,14 @@ def word_features(dataset: Dataset, statistics: DurationStatistics, frames: Fram
     elif dataset.word_prosody is not None:
         columns |= word_prosody_features(transcript, dataset.word_prosody)
     return Table.of(columns | turn_features(transcript), len(transcript))
+
+
+def timing_columns(transcript: Transcript, statistics: DurationStatistics) -> Iterator[tuple[str, Array]]:
+    """The table's pause, word duration and turn columns, a group at a time to save memory."""
+    transcript = with_usable_times(transcript)
+    yield from pause_features(transcript).items()
+    yield from word_duration_features(transcript, statistics).items()
+    yield from turn_features(transcript).items()
 
 
 def _frame_features(transcript: Transcript, frames: FrameLookup) -> dict[str, Array]:

@@ -167,7 +167,9 @@ def write_datadir(path: StrPath, dataset: Dataset) -> None:
     if (folder / "utt2spk").exists():
         raise InputError("a data directory is already there", "Remove it or name another folder.", path=folder)
     streams = {utterance_id(key): key for key in transcript.streams}
-    if len(streams) != len(transcript.streams) or any(name.split() != [name] for key in transcript.streams for name in key):
+    if len(streams) != len(transcript.streams) or any(
+        name.split() != [name] for key in transcript.streams for name in key
+    ):
         raise InputError("speaker and recording ids do not give distinct, space-free utterance ids", "Rename them.")
 
     def write_per_word(name: str, values: Array) -> None:

@@ -47,8 +47,10 @@ def _seconds(hours: str | None, minutes: str, seconds: str) -> float:
 
 def _voices(cue: str, start: float, end: float, is_vtt: bool) -> Iterator[Span]:
     plain = html.unescape if is_vtt else str
-    parts = ["", None, *_VOICE.split(_STYLE.sub("", cue))]
-    turns = [(a or b or "", text) for a, b, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True) if text.strip()]
+    parts = ["", "", *_VOICE.split(_STYLE.sub("", cue))]
+    turns = [
+        (a or b or "", text) for a, b, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True) if text.strip()
+    ]
     for place, (speaker, text) in enumerate(turns):
         span = Span(plain(text), speaker=plain(speaker.strip()))
         span = span._replace(start=start) if place == 0 else span

@@ -28,7 +28,8 @@ def read_utterances(folder: Path) -> dict[str, Utterance]:
     speakers = _single_values(folder / "utt2spk", read_keyed(folder / "utt2spk"))
     meetings = _single_values(folder / "utt2meeting", read_matching(folder / "utt2meeting", speakers))
     segments = {
-        key: parse_segment(entry, folder / "segments") for key, entry in read_matching(folder / "segments", speakers).items()
+        key: parse_segment(entry, folder / "segments")
+        for key, entry in read_matching(folder / "segments", speakers).items()
     }
     wav_keys = {segment[0] for segment in segments.values()} or speakers.keys()
     audio = read_matching(folder / "wav.scp", wav_keys)

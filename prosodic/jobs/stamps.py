@@ -52,16 +52,20 @@ class Step:
         return next((f"was made with {reason}" for key, reason in reasons.items() if stamp.get(key) != wanted[key]), "")
 
     def begin(self, force: bool = False) -> None:
-        """Clear the old output. Checkpoints of the same unfinished work stay, and files edited by hand are set aside."""
+        """Clear the old output. Checkpoints of the same unfinished work stay, and edited files are set aside."""
         old, new = _read_stamp(self.folder), self.recipe()
         new["outputs"] = [os.path.relpath(path, self.folder) for path in self.outputs]
         owned = [_inside(self.folder, name) for name in old.get("outputs", [])]
         for path in [*self.outputs, *([] if old else [self.folder])]:
             if _inside(path, ".") not in owned and (path.is_file() or any(_files(path))):
-                raise InputError("this was not made by the recipe", "Move it away, or choose another folder.", path=path)
+                raise InputError(
+                    "this was not made by the recipe", "Move it away, or choose another folder.", path=path
+                )
         if "files" in old:
             _set_aside(self.folder, _changed_files(self.folder, old))
-        write_json(self.folder / STAMP, {"format": FORMAT, "outputs": sorted({*old.get("outputs", []), *new["outputs"]})})
+        write_json(
+            self.folder / STAMP, {"format": FORMAT, "outputs": sorted({*old.get("outputs", []), *new["outputs"]})}
+        )
         resumes = old == new and not force
         for path in [*owned, *self.folder.iterdir()]:
             if path.name != STAMP and not (resumes and path.name.startswith(_CHECKPOINT)):

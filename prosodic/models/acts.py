@@ -27,9 +27,9 @@ class ActModel:
     def train(cls, sentences: Sentences, acts: Array, changed: Array, count: int, order: int) -> "ActModel":
         """`sentences` are in conversation order; `acts` holds -1 for an unlabelled one."""
         vocabulary = repeated_words(sentences)
-        by_act = [[sentences[index] for index in np.flatnonzero(acts == act)] or [[]] for act in range(count)]
+        by_act = [[sentences[index] for index in np.flatnonzero(acts == act).tolist()] or [[]] for act in range(count)]
         states, known = acts + count * changed, (acts[:-1] >= 0) & (acts[1:] >= 0)
-        counts = np.zeros((2 * count, 2 * count))
+        counts: Array = np.zeros((2 * count, 2 * count))
         np.add.at(counts, (states[:-1][known], states[1:][known]), 1)
         counts = counts.reshape(2, count, 2, count)
         estimate = np.full(count, 1 / count)

@@ -40,6 +40,7 @@ class BoosTexter:
         classes: Sequence[str],
         max_rounds: int = 4000,
         patience: int = 400,
+        shrinkage: float = 1.0,
     ) -> "BoosTexter":
         """Boost until `patience` rounds bring no lower dev error, and keep the rounds up to the lowest average."""
         class_sizes(labels, classes, len(train_examples))
@@ -48,7 +49,8 @@ class BoosTexter:
         dev_examples, dev_labels = _labelled(dev_examples, dev_labels)
         dev = Tally(dev_examples, len(classes))
         rules, errors = [], np.zeros(max_rounds)
-        for done, rule in enumerate(islice(_learn(*_labelled(train_examples, labels), len(classes)), max_rounds)):
+        learnt = _learn(*_labelled(train_examples, labels), len(classes), shrinkage)
+        for done, rule in enumerate(islice(learnt, max_rounds)):
             rules.append(rule)
             dev.add(rule)
             errors[done] = dev.errors(dev_labels)
@@ -115,7 +117,7 @@ def _smoothed(errors: Array) -> Array:
     return padded[_SMOOTHING_ROUNDS:] - padded[:-_SMOOTHING_ROUNDS]
 
 
-def _learn(examples: Examples, labels: Array, classes: int) -> Iterator[Rule]:
+def _learn(examples: Examples, labels: Array, classes: int, shrinkage: float) -> Iterator[Rule]:
     grams, table = examples.grams, examples.table or Table((), np.empty((len(labels), 0)))
     presence = csc_array((len(labels), 0), dtype=bool) if grams is None else grams.presence
     frequent = np.flatnonzero(np.diff(presence.indptr) >= LEAST_GRAM_COUNT)
@@ -124,7 +126,8 @@ def _learn(examples: Examples, labels: Array, classes: int) -> Iterator[Rule]:
     values = np.ascontiguousarray(table.values, dtype=np.float32)
     edges = quantile_edges(values)
     positive = (labels - (classes == 2)).astype(np.int16)
-    for feature, cut, votes in boost(to_bins(values, edges), presence[:, frequent], positive, count_outputs(classes)):
+    bins, outputs = to_bins(values, edges), count_outputs(classes)
+    for feature, cut, votes in boost(bins, presence[:, frequent], positive, outputs, shrinkage):
         if grams is not None and cut == NO_CUT:
             yield Rule(grams.gram(frequent[feature]), 0.0, votes)
         else:

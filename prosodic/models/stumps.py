@@ -22,6 +22,7 @@ NO_CUT = -1
 LOW, HIGH, UNDEFINED = range(3)  # the branches; for an N-gram, LOW is absent and HIGH present
 _BINS = MISSING + 1
 _FIRST_RUN, _LONGEST_RUN = 8, 100  # rounds between fresh sums
+_SMOOTHING = 0.5  # in rows of average weight, added to each side of a vote
 _LARGEST_SCALE = 1e3  # beyond it, rounding errors in the corrected sums would show
 
 
@@ -38,10 +39,10 @@ class _Rows(NamedTuple):
     grams: Array
 
 
-def boost(bins: Array, grams: csc_array, positive: Array, outputs: int) -> Iterator[Stump]:
-    """One stump a round, without end."""
+def boost(bins: Array, grams: csc_array, positive: Array, outputs: int, shrinkage: float = 1.0) -> Iterator[Stump]:
+    """One stump a round, without end. `shrinkage` scales each vote; 1 is the published algorithm."""
     weights, bins_by_column = np.full((len(bins), outputs), 1 / (len(bins) * outputs)), bins.T.copy()
-    smoothing, by_row = 0.5 / weights.size, grams.tocsr()
+    smoothing, by_row = _SMOOTHING / weights.size, grams.tocsr()
     all_grams = _Rows(positive, bins[:, :0].copy(), by_row.indptr.astype(np.int64), by_row.indices.astype(np.uint32))
     rounds = 0
     while True:
@@ -54,7 +55,7 @@ def boost(bins: Array, grams: csc_array, positive: Array, outputs: int) -> Itera
         rows = _Rows(positive, bins, by_row.indptr.astype(np.int64), by_row.indices.astype(np.uint32))
         length = min(max(_FIRST_RUN, 2 * rounds), _LONGEST_RUN)
         members = by_gram.indptr.astype(np.int64), by_gram.indices.astype(np.uint32)
-        run = _run(rows, bins_by_column, *members, weights, smoothing, length)
+        run = _run(rows, bins_by_column, *members, weights, smoothing, shrinkage, length)
         rounds += len(run)
         yield from (Stump(int(listed[f]) if cut == NO_CUT else f, cut, votes) for f, cut, votes in run)
 
@@ -167,7 +168,14 @@ def _rows_in(bins: Array, first: int, last: int, room: Array) -> Array:
 
 @njit(cache=True)
 def _run(
-    rows: _Rows, by_column: Array, gram_bounds: Array, gram_rows: Array, weights: Array, smoothing: float, length: int
+    rows: _Rows,
+    by_column: Array,
+    gram_bounds: Array,
+    gram_rows: Array,
+    weights: Array,
+    smoothing: float,
+    shrinkage: float,
+    length: int,
 ) -> list[tuple[int, int, Array]]:
     """Up to `length` rounds. The weights sum to one before and after."""
     grams, room = len(gram_bounds) - 1, np.empty(len(weights) + 1, np.uint32)
@@ -175,7 +183,9 @@ def _run(
     sums, scale = _fresh_sums(rows, weights, grams), np.ones((2, weights.shape[1]))
     while len(stumps) < length and scale.max() < _LARGEST_SCALE:
         feature, cut, branches = _best_stump(sums, grams, scale)
-        votes = 0.5 * np.log((branches[:, 1] * scale[1] + smoothing) / (branches[:, 0] * scale[0] + smoothing))
+        votes = (
+            shrinkage / 2 * np.log((branches[:, 1] * scale[1] + smoothing) / (branches[:, 0] * scale[0] + smoothing))
+        )
         factors = np.stack((np.exp(votes), np.exp(-votes)), axis=1)
         common = LOW
         if cut == NO_CUT:

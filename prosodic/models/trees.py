@@ -22,9 +22,9 @@ class TreeSettings:
     """Time goes with `total_rows`: small samples get more trees, up to `max_trees`."""
 
     max_trees: int = 50
-    rows_per_tree: int = 30_000
-    total_rows: int = 480_000
-    max_depth: int = 16
+    rows_per_tree: int = 60_000
+    total_rows: int = 840_000
+    max_depth: int = 20
     min_leaf: int = 10  # lowered for samples too small to be split by it
 
 

@@ -39,4 +39,6 @@ def errors_in_context(units: Units, decisions: Array) -> Grid:
         verdict = names[units.labels[unit]], names[decisions[unit]]
         rows.append([transcript.recording[row], transcript.speaker[row], time, f"{before}  ▌ {after}", *verdict])
     note = f"{len(rows)} of {len(wrong):,}, evenly spaced. The bar is the place in question."
-    return Grid("errors", "Errors in context", ["meeting", "speaker", "time (s)", "words", "truth", "answer"], rows, note)
+    return Grid(
+        "errors", "Errors in context", ["meeting", "speaker", "time (s)", "words", "truth", "answer"], rows, note
+    )

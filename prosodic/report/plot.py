@@ -35,7 +35,9 @@ def plot_speech(
     visible, pause = (words.end >= span[0]) & (words.start <= span[1]), pause_after(words)
     streams = {key: rows[visible[rows]] for key, rows in words.streams.items() if visible[rows].any()}
     if not streams:
-        raise InputError(f"no timed word lies between {span[0]:g} and {span[1]:g} s", "Change --start, or give --audio.")
+        raise InputError(
+            f"no timed word lies between {span[0]:g} and {span[1]:g} s", "Change --start, or give --audio."
+        )
     heights = [0.55 * len(streams), 0.8, *([1.5, 0.8] if frames else [])]
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(max(8, 0.9 * (span[1] - span[0])), sum(heights) + 1.1), layout="constrained")

@@ -10,7 +10,10 @@ from prosodic.tasks.task import Row
 _SIGNIFICANT = 0.05
 _SYSTEMS = {"hmm": "HMM", "boost-trref": "BoosTexter TrREF", "boost-trasr": "BoosTexter TrASR"}
 _SURVEY_ROWS = {"LM only": "lm", "Prosody only": "prosody", "Combined": "lm+prosody"}
-_PAIRS = {"question_statement": "Questions against statements", "agreement_backchannel": "Agreements against backchannels"}
+_PAIRS = {
+    "question_statement": "Questions against statements",
+    "agreement_backchannel": "Agreements against backchannels",
+}
 _MEASURES = {
     "sentence": ("error", "precision", "recall", "f1", "nist", "dser", "ece"),
     "disfluency": ("error", "reduction", "f1", "reparandum_f1"),
@@ -88,7 +91,9 @@ def _usage_table(rows: Sequence[Row]) -> Iterator[Grid]:
             + [", ".join(f"{name} ({share:.1f})" for name, share in groups[group][:2])]
             for group in {**published.USAGE, **groups}
         ]
-        yield Grid("table2", "Table 2. Feature usage in the trees, in percent", ["group", "usage", "paper", "most used"], lines)
+        yield Grid(
+            "table2", "Table 2. Feature usage in the trees, in percent", ["group", "usage", "paper", "most used"], lines
+        )
 
 
 def _survey_tables(task: str, rows: Sequence[Row]) -> Iterator[Grid]:
@@ -125,7 +130,9 @@ def _conclusions(rows: Sequence[Row]) -> Grid:
                 line.append(f"{holds} ({test['gain']:+.2f}, {_p(test['p'])})")
         lines.append(line)
     note = f"In brackets: points of error gained, and p of a paired test by meeting. Yes needs p below {_SIGNIFICANT}."
-    return Grid("conclusions", "Do the four conclusions of Kolář et al. hold?", ["conclusion", *_conditions(rows)], lines, note)
+    return Grid(
+        "conclusions", "Do the four conclusions of Kolář et al. hold?", ["conclusion", *_conditions(rows)], lines, note
+    )
 
 
 def _p(value: float) -> str:

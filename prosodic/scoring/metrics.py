@@ -1,5 +1,7 @@
 """Error measures. Class 0 is "no event"; rates are in percent unless they say otherwise."""
 
+from typing import SupportsFloat
+
 import numpy as np
 
 from prosodic.transcript import Array
@@ -8,7 +10,7 @@ _TDT_BOUNDARY_PRIOR = 0.3
 _CALIBRATION_BINS = 15
 
 
-def percent(part: float, whole: float) -> float:
+def percent(part: SupportsFloat, whole: SupportsFloat) -> float:
     return round(100 * float(part) / float(whole), 3) if whole else 0.0
 
 

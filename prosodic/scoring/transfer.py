@@ -104,7 +104,7 @@ def reference_speakers(reference: Transcript, recognised: Transcript) -> dict[St
 
     Channel names such as `A` or `c3` are matched to speakers by the words they share at the same times.
     """
-    found = {}
+    found: dict[StreamKey, str] = {}
     for name, other_rows in recognised.recordings.items():
         rows = reference.recordings.get(name, other_rows[:0])
         speakers, channels = set(reference.speaker[rows]), set(recognised.speaker[other_rows])

@@ -32,7 +32,9 @@ class Speech:
         from prosodic.speech.frames import compute_frames
 
         rows = self.transcript.streams[key]
-        return compute_frames(self.audio[key], np.column_stack([self.transcript.start[rows], self.transcript.end[rows]]))
+        return compute_frames(
+            self.audio[key], np.column_stack([self.transcript.start[rows], self.transcript.end[rows]])
+        )
 
     def aligned(self) -> tuple[Transcript, Transcript]:
         """The words with the aligner's times, and their phones."""
@@ -129,7 +131,9 @@ def _channels(transcript: Transcript, path: StrPath) -> dict[StreamKey, "AudioSo
     with open_audio(AudioSource(str(path))) as sound:
         sound.check_covers(transcript.end)
         stereo = speakers in _STEREO_NAMES and sound.channels == 2
-    return {key: AudioSource(str(path), channel=speakers.index(key[1]) if stereo else None) for key in transcript.streams}
+    return {
+        key: AudioSource(str(path), channel=speakers.index(key[1]) if stereo else None) for key in transcript.streams
+    }
 
 
 def _diarised(speech: Speech, rttm: StrPath) -> Speech:

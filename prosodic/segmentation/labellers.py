@@ -64,7 +64,9 @@ class TaggerLabeller:
         posteriors = tagger.posteriors(tagger.logits(speech.transcript), sound)
         others = {name: values for name, values in posteriors.items() if name == head_of(name)}
         thresholds = tagger.threshold(output), tagger.threshold("reparandum")
-        return Labels(posteriors[output][:, 1], evidence, thresholds[0], others, tagger.description.outputs, thresholds[1])
+        return Labels(
+            posteriors[output][:, 1], evidence, thresholds[0], others, tagger.description.outputs, thresholds[1]
+        )
 
 
 class ClassicLabeller:

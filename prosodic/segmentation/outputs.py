@@ -5,12 +5,10 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, islice, repeat
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-
-import numpy as np
 
 from prosodic.errors import InputError
 from prosodic.files import StrPath, atomic_open
@@ -24,7 +22,7 @@ from prosodic.segmentation.result import Segmentation, Sentence
 from prosodic.transcript import Array
 
 _SUFFIXES = {"text": ".txt", "chapters": ".chapters.vtt", "textgrid": ".TextGrid"}
-_BRACKETS = {"filler": "{}", "reparandum": "[]"}
+_BRACKETS = {"filler": ("{", "}"), "reparandum": ("[", "]")}
 _TITLE_WORDS = 8
 _BLOCK = 20_000
 
@@ -34,7 +32,7 @@ def _shown(result: Segmentation, sentence: Sentence, rows: Array) -> str:
     text = sentence.text
     if result.disfluency is not None:
         runs = groupby((row for row in rows if result.text[row]), key=result.disfluency.__getitem__)
-        parts = [(_BRACKETS.get(kind, ("", "")), " ".join(result.text[list(run)])) for kind, run in runs]
+        parts = [(_BRACKETS.get(str(kind), ("", "")), " ".join(result.text[list(run)])) for kind, run in runs]
         text = " ".join(brackets[0] + words + brackets[1] for brackets, words in parts)
     return f"{text} ({sentence.act})" if sentence.act else text
 
@@ -64,7 +62,9 @@ def _json(result: Segmentation) -> Iterator[str]:
             for entry in block:
                 for key in dropped:
                     del entry[key]
-            yield separator + json.dumps(block, ensure_ascii=False, separators=(",", ":"))[1:-1].replace('},{"', '},\n{"')
+            yield separator + json.dumps(block, ensure_ascii=False, separators=(",", ":"))[1:-1].replace(
+                '},{"', '},\n{"'
+            )
             separator = ",\n"
 
     yield '{"words": [\n'
@@ -95,12 +95,12 @@ def _cues(result: Segmentation, kind: str) -> list[Span]:
 
 def _vtt(result: Segmentation) -> Iterator[str]:
     topics = [sentence.topic for sentence in result.sentences]
-    names = [f"Chapter {now + 1}" if now not in (None, before) else "" for before, now in zip([-1, *topics], topics)]
+    names = [f"Chapter {now + 1}" if now not in (None, before) else "" for before, now in pairwise([-1, *topics])]
     return format_vtt(_cues(result, "vtt"), names)
 
 
 def _chapters(result: Segmentation) -> Iterator[str]:
-    chapters = []
+    chapters: list[Span] = []
     pairs = zip(result.sentences, _cues(result, "chapters"), strict=True)
     for _, group in groupby(pairs, key=lambda pair: pair[0].topic):
         sentences, cues = zip(*group, strict=True)

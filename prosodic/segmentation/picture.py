@@ -21,4 +21,6 @@ def draw(speech: Speech, segmenter: Segmenter, start: float | None, end: float |
     words = replace(result.transcript.with_estimated_times(), word=result.text)
     start = max(words.start.min() - _MARGIN, 0) if start is None else start
     end = min(words.end.max() + _MARGIN, start + _DEFAULT_SECONDS) if end is None else end
-    plot_speech(words, result.probability, result.sentence_end, speech.frames if speech.audio else None, (start, end), path)
+    plot_speech(
+        words, result.probability, result.sentence_end, speech.frames if speech.audio else None, (start, end), path
+    )

@@ -35,8 +35,9 @@ class Sentence(NamedTuple):
 
 
 def optional_times(times: Array) -> list[float | None]:
-    known: list[float | None] = np.where(np.isnan(times), None, times.round(6).astype(object)).tolist()
-    return known
+    known = times.round(6).astype(object)
+    known[np.isnan(times)] = None
+    return list(known)
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,24 @@ class Segmentation:
         source = self.transcript
         for rows in np.array_split(self.input_order, len(source) // 50_000 + 1):
             speakers = [speaker or None for speaker in source.speaker[rows]]
-            flags = self.sentence_end[rows].tolist(), self.probability[rows].round(4).tolist(), self.forced[rows].tolist()
+            flags = (
+                self.sentence_end[rows].tolist(),
+                self.probability[rows].round(4).tolist(),
+                self.forced[rows].tolist(),
+            )
             marked = [None] * len(rows) if self.disfluency is None else self.disfluency[rows]
             times = optional_times(source.start[rows]), optional_times(source.end[rows])
-            yield from map(Word, source.word[rows], *times, speakers, source.recording[rows], *flags, self.text[rows], marked)
+            yield from map(
+                Word, source.word[rows], *times, speakers, source.recording[rows], *flags, self.text[rows], marked
+            )
 
     def only(self, recording: str) -> "Segmentation":
         rows = self.transcript.recordings[recording]
         kept = [index for index, sentence in enumerate(self.sentences) if sentence.recording == recording]
         order = rows.searchsorted(self.input_order[self.transcript.recording[self.input_order] == recording])
-        probability, ends, forced, text = (c[rows] for c in (self.probability, self.sentence_end, self.forced, self.text))
+        probability, ends, forced, text = (
+            c[rows] for c in (self.probability, self.sentence_end, self.forced, self.text)
+        )
         marked = None if self.disfluency is None else self.disfluency[rows]
         sentences, members = [self.sentences[i] for i in kept], [rows.searchsorted(self.sentence_rows[i]) for i in kept]
         words = self.transcript.take(rows)

@@ -78,7 +78,7 @@ class Segmenter:
         marked = np.full(len(transcript), None, dtype=object)
         if self.disfluencies or self.clean:
             marked[spoken] = disfluencies_of(words, labels)
-        kept = (transcript.tokens != "") & np.equal(marked, None) if self.clean else np.ones(len(transcript), dtype=bool)
+        kept = (transcript.tokens != "") & ~marked.astype(bool) if self.clean else np.ones(len(transcript), dtype=bool)
         text = write_words(transcript, spoken, labels, natural, kept)
         groups = transcript.in_conversation_order([r for r in transcript.sentences(natural | forced) if kept[r].any()])
         sentences = self._sentences(timed, groups, text, forced, spoken, labels)
@@ -113,7 +113,9 @@ class Segmenter:
         topics = sentence_topics(timed, groups, spoken) if self.topics else nothing
         texts = [" ".join(filter(None, text[group])) for group in groups]
         who = [speaker or None for speaker in timed.speaker[lasts]], timed.recording[lasts]
-        return list(map(Sentence, texts, optional_times(start), optional_times(end), *who, forced[lasts].tolist(), acts, topics))
+        return list(
+            map(Sentence, texts, optional_times(start), optional_times(end), *who, forced[lasts].tolist(), acts, topics)
+        )
 
 
 def _move_ends_past_marks(transcript: Transcript, ends: Array, probability: Array) -> None:

@@ -36,7 +36,9 @@ def write_words(transcript: Transcript, spoken: Array, labels: Labels, ends: Arr
     after_mark = transcript.shifted(np.array(list(map(ends_sentence, spellings)), dtype=bool)[codes], -1, False)
     lower, upper, title = (np.array([test(w) for w in spellings], dtype=bool)[codes] for test in _CASE_TESTS)
     recordings = transcript.recording_codes
-    cased = ((np.bincount(recordings, lower & is_word) > 0) & (np.bincount(recordings, upper & is_word) > 0))[recordings]
+    cased = ((np.bincount(recordings, lower & is_word) > 0) & (np.bincount(recordings, upper & is_word) > 0))[
+        recordings
+    ]
     # Cased input keeps its case, except for capitals that only began one of its own sentences.
     case[cased & ~(after_mark & title & (case == "lower") & ("case" in labels.posteriors))] = "keep"
 

@@ -61,7 +61,9 @@ def import_alignments(data: Path, alignments: Path, out: Path) -> None:
     transcript = dataset.transcript
     words, phones = (_as_ours(part, transcript) for part in _read_alignments(alignments, transcript))
     if not phones.streams.keys() & transcript.streams.keys():
-        raise InputError(f"nothing here is named like an utterance or meeting of {data}", "Check the ids.", path=alignments)
+        raise InputError(
+            f"nothing here is named like an utterance or meeting of {data}", "Check the ids.", path=alignments
+        )
     if not len(words) and np.isnan(transcript.start).all():
         raise InputError("the words have no times", "Give a folder that has words.ctm too.", path=alignments)
     start, end, words = *np.full((2, len(transcript)), np.nan), spoken_words(words)
@@ -78,7 +80,9 @@ def _read_alignments(path: Path, transcript: Transcript) -> tuple[Transcript, Tr
     folder = path if path.is_dir() else path.parent
     if path.is_dir() and not (path / "phones.ctm").exists():
         wanted = {*transcript.recordings, *map(utterance_id, transcript.streams)}
-        grids = [read_alignment(p) for p in sorted(path.rglob("*")) if p.suffix.lower() == ".textgrid" and p.stem in wanted]
+        grids = [
+            read_alignment(p) for p in sorted(path.rglob("*")) if p.suffix.lower() == ".textgrid" and p.stem in wanted
+        ]
         return Transcript.concatenate(grid[0] for grid in grids), Transcript.concatenate(grid[1] for grid in grids)
     words = _read_ctm(path / "words.ctm", folder) if (path / "words.ctm").exists() else Transcript.of([])
     return words, _read_ctm(path / "phones.ctm" if path.is_dir() else path, folder)

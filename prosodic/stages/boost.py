@@ -1,11 +1,13 @@
 """Stage 7: BoosTexter on each feature set, trained on reference words (TrREF) and on recognised ones (TrASR)."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from prosodic.errors import InputError
 from prosodic.features.lexical import Grams
 from prosodic.features.table import evidence_of
 from prosodic.files import write_text
@@ -19,13 +21,27 @@ _CURVE_POINTS = 100
 _HELD_OUT_EVERY = 4
 
 
+@dataclass(frozen=True)
+class BoostSettings:
+    max_rounds: int = 8000
+    max_multiclass_rounds: int = 2000
+    patience: int = 1200
+    shrinkage: float = 0.5
+
+    def __post_init__(self) -> None:
+        if not min(self.max_rounds, self.max_multiclass_rounds) or not 0 < self.shrinkage <= 1:
+            raise InputError(
+                "boosting needs at least one round, and a shrinkage above 0 and up to 1", "See conf/boost.conf."
+            )
+
+
 def boost_runs(experiment: Experiment) -> list[tuple[str, str]]:
     """The condition to train on and the feature set of every model, in the order that jobs share them out."""
     trainable = [name for name in experiment.conditions if experiment.has("dev", name)]
     return [(condition, features) for condition in trainable for features in FEATURE_SETS]
 
 
-def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], max_rounds: int, out: Path) -> None:
+def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], settings: BoostSettings, out: Path) -> None:
     grams: Callable[[Sample], Grams] = cache(lambda sample: experiment.task.grams(sample.units))
     training_sets = cache(lambda condition: _training_sets(experiment, condition))
     for trained_on, features in runs:
@@ -41,7 +57,9 @@ def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], max_rounds: i
 
             train, dev = sets if view == experiment.view(trained_on) else (sets[0], experiment.dev(view))
             labels, dev_labels = (s.timed_labels if names else s.units.labels for s in (train, dev))
-            model = BoosTexter.train(examples(train), labels, examples(dev), dev_labels, train.units.classes, max_rounds)
+            rounds = settings.max_rounds if len(train.units.classes) == 2 else settings.max_multiclass_rounds
+            schedule = rounds, settings.patience, settings.shrinkage
+            model = BoosTexter.train(examples(train), labels, examples(dev), dev_labels, train.units.classes, *schedule)
             path = trees_path(out if trained_on == REFERENCE else out / trained_on, view, features)
             model.save(path)
             write_text(path.with_suffix(".txt"), model.describe(200) + "\n")

@@ -1,7 +1,7 @@
 """Stage 6: tune each way of joining words and prosody on dev, then decode the test set."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,12 +14,16 @@ from prosodic.models.store import load_arrays
 from prosodic.models.trees import TreeEnsemble
 from prosodic.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
 from prosodic.stages.language_models import HELD_OUT
-from prosodic.stages.trees import ONE_PAUSE, load_trees, trees_path
+from prosodic.stages.trees import NORMALISED, load_trees, trees_path
 from prosodic.tasks.boundary import ARPA
 from prosodic.tasks.task import Arrays, LexicalModel
 from prosodic.transcript import Array
 
 STACKED = "lm+prosody"  # the trees that take the language model's posteriors as features
+_JOINS = {
+    "hmm": (combination.hmm, combination.HMM_WEIGHTS),
+    "interpolation": (combination.interpolation, combination.INTERPOLATION_WEIGHTS),
+}
 Predictor = Callable[[Sample], Array]
 
 
@@ -28,6 +32,7 @@ class System(NamedTuple):
     features: str
     predict: Predictor
     details: dict[str, Any]
+    trees: TreeEnsemble | None = None
 
 
 def run_system(system: System, dev: Sample, tests: Mapping[str, Sample]) -> Arrays:
@@ -45,25 +50,32 @@ def systems(lm: LexicalModel, ensembles: Mapping[str, TreeEnsemble], dev: Sample
 
     def alone(features: str, trees: TreeEnsemble) -> System:
         usage = {name: round(100 * share, 2) for name, share in trees.usage().items()}
-        details = {"evidence": evidence_of(trees.names, words=False)} | ({"usage": usage} if features == "prosody" else {})
+        details = {"evidence": evidence_of(trees.names, words=False)} | (
+            {"usage": usage} if features == "prosody" else {}
+        )
         return System("hmm", features, lambda s: combination.prosodic_posteriors(trees, s.table(trees.names)), details)
 
-    def joined(name: str, features: str, trees: TreeEnsemble, join: Any, weights: Sequence[float]) -> System:
+    def joined(name: str, features: str, trees: TreeEnsemble) -> tuple[float, System]:
+        join, weights = _JOINS[name]
         on_dev = join(decoder(dev), trees, dev.table(trees.names))
         sweep = {weight: round(task.tune(dev.units, on_dev(weight))[0], 4) for weight in weights}
         best = min(sweep, key=lambda weight: (sweep[weight], abs(weight - weights[len(weights) // 2])))
         details = {"evidence": evidence_of(trees.names), "weight": best, "dev_sweep": list(sweep.items())}
-        return System(name, f"lm+{features}", lambda s: join(decoder(s), trees, s.table(trees.names))(best), details)
+
+        def predict(sample: Sample) -> Array:
+            return join(decoder(sample), trees, sample.table(trees.names))(best)
+
+        return sweep[best], System(name, f"lm+{features}", predict, details, trees)
 
     yield System("hmm", "lm", lambda sample: decoder(sample)(None), {"evidence": evidence_of([])})
     for features, trees in ensembles.items():
         if features == STACKED:
             yield _stacked(trees, decoder)
-            continue
-        yield alone(features, trees)
-        if features != ONE_PAUSE:
-            yield joined("hmm", features, trees, combination.hmm, combination.HMM_WEIGHTS)
-            yield joined("interpolation", features, trees, combination.interpolation, combination.INTERPOLATION_WEIGHTS)
+        elif features != NORMALISED:
+            yield alone(features, trees)
+        rivals = [trees, *([ensembles[NORMALISED]] if features == "prosody" and NORMALISED in ensembles else [])]
+        for name in _JOINS if features in ("pause", "prosody") else ():
+            yield min((joined(name, features, rival) for rival in rivals), key=lambda pair: pair[0])[1]
 
 
 def _stacked(trees: TreeEnsemble, decoder: Callable[[Sample], Decoder]) -> System:
@@ -86,23 +98,28 @@ def train_stacked(experiment: Experiment, out: Path) -> None:
 
 
 def combine(experiment: Experiment, condition: str, out: Path) -> None:
-    lm, dev, tests = experiment.task.load_lm(experiment.folder / "lm"), experiment.dev(condition), experiment.tests(condition)
+    lm, dev, tests = (
+        experiment.task.load_lm(experiment.folder / "lm"),
+        experiment.dev(condition),
+        experiment.tests(condition),
+    )
     ensembles = load_trees(experiment, condition) if tests[""].timed.any() else {}
     if ensembles and (stacked := trees_path(out, experiment.view(condition), STACKED)).exists():
         ensembles[STACKED] = TreeEnsemble.load(stacked)
-    weights = {}
+    joint = []
     for system in systems(lm, ensembles, dev):
         save_outcome(out, condition, system.name, system.features, run_system(system, dev, tests), **system.details)
-        if system.name == "hmm" and "weight" in system.details:
-            weights[system.features.removeprefix("lm+")] = system.details["weight"]
+        joint += [system] if system.name == "hmm" and system.trees else []
     if experiment.task.name == "sentence" and condition == experiment.model_condition:
-        _write_model(experiment, condition, weights, out)
+        _write_model(experiment, joint, out)
 
 
-def _write_model(experiment: Experiment, condition: str, weights: dict[str, float], out: Path) -> None:
+def _write_model(experiment: Experiment, joint: list[System], out: Path) -> None:
     """Make the folder one that `prosodic segment --model` can use wherever it is copied."""
     shutil.copyfile(experiment.folder / "lm" / ARPA, out / ARPA)
-    for features in weights:
-        source = trees_path(experiment.folder / "trees", experiment.view(condition), features)
-        shutil.copyfile(source, out / f"{features}.npz")
+    weights = {}
+    for system in joint:
+        weights[name := system.features.removeprefix("lm+")] = system.details["weight"]
+        if system.trees:
+            system.trees.save(out / f"{name}.npz")
     write_json(out / "hmm.json", {"format": 1, "weights": weights})

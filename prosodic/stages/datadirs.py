@@ -51,7 +51,9 @@ def merge_data(parts: Sequence[Path], out: Path) -> str:
         write_text(out / name, "".join(f"{line}\n" for line in lines))
     write_speakers(out, {key: entry.value for part in parts for key, entry in read_keyed(part / "utt2spk").items()})
     untimed = np.isnan(read_datadir(out).transcript.start)
-    return f"{len(untimed):,} words, of which {untimed.sum():,} ({untimed.sum() / max(len(untimed), 1):.2%}) have no times"
+    return (
+        f"{len(untimed):,} words, of which {untimed.sum():,} ({untimed.sum() / max(len(untimed), 1):.2%}) have no times"
+    )
 
 
 def validate_data(data: Path, check_audio: bool = True) -> Dataset:

@@ -19,7 +19,9 @@ def class_priors(task: Task, train: Transcript) -> Priors:
     classes = task.classes(train)
     labels = task.units(train, dict.fromkeys(classes, 0.0)).labels
     if len(np.unique(labels[labels >= 0])) < 2:
-        raise InputError(f"this corpus has no labels for the task {task.name}", "See docs/tasks.md for what each needs.")
+        raise InputError(
+            f"this corpus has no labels for the task {task.name}", "See docs/tasks.md for what each needs."
+        )
     counts = np.bincount(labels[labels >= 0], minlength=len(classes)) + 0.5
     return dict(zip(classes, (counts / counts.sum()).tolist(), strict=True))
 

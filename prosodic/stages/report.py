@@ -62,7 +62,9 @@ def publish(work: Path, readme: Path) -> None:
     """Replace what stands between the README's two markers with the tables of every task that has been run."""
     text = read_text(readme)
     if not _GENERATED.search(text):
-        raise InputError("no place for results", "Add the lines <!-- results --> and <!-- end of results -->.", path=readme)
+        raise InputError(
+            "no place for results", "Add the lines <!-- results --> and <!-- end of results -->.", path=readme
+        )
     files = {task: work / "exp" / task / "results.json" for task in TASKS}
     parts = [
         "\n".join([f"### `--task {task}`\n", *(table.markdown() for table in all_tables(task, read_json(file)))])

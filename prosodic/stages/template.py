@@ -23,4 +23,6 @@ def lay_out(folder: Path) -> None:
         if source.read_bytes().startswith(b"#!"):
             target.chmod(0o755)
     installed = shlex.quote(sysconfig.get_path("scripts"))
-    write_text(folder / "path.sh", read_text(folder / "path.sh").replace('"$PROSODIC_ROOT/.venv/bin:', f'{installed}":'))
+    write_text(
+        folder / "path.sh", read_text(folder / "path.sh").replace('"$PROSODIC_ROOT/.venv/bin:', f'{installed}":')
+    )

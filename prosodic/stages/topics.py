@@ -36,7 +36,9 @@ def _tiles(sample: Sample) -> Array:
 
 def _systems(model: CohesionModel) -> Iterator[System]:
     yield System("texttiling", "lm", _tiles, {"evidence": evidence_of([])})
-    yield System("cohesion", "lm+prosody", lambda s: model.posteriors(_cues(s)), {"evidence": evidence_of(model.columns)})
+    yield System(
+        "cohesion", "lm+prosody", lambda s: model.posteriors(_cues(s)), {"evidence": evidence_of(model.columns)}
+    )
 
 
 def segment_topics(experiment: Experiment, out: Path) -> None:
@@ -68,7 +70,9 @@ def _cross_validate(pooled: Sample, out: Path) -> None:
     evidence = {}
     for number in range(_FOLDS):
         place = (meetings - number) % _FOLDS
-        test, dev, train, rest = (pooled.only(meetings[kept]) for kept in (place == 0, place == 1, place > 1, place > 0))
+        test, dev, train, rest = (
+            pooled.only(meetings[kept]) for kept in (place == 0, place == 1, place > 1, place > 0)
+        )
         names = choose_features(train, dev, SelectionSettings(subset_search=False))["prosody"]
         trees = {"prosody": TreeEnsemble.train(train.table(names), train.timed_labels, classes)}
         hmm = [system for system in systems(pooled.task.train_lm(train.units, 1), trees, dev) if system.name == "hmm"]

@@ -43,11 +43,16 @@ def train_tagger(
 
     if unknown := {source[0] for source in train}.union(source[0] for source in dev) - set(STYLES):
         raise InputError(f"no style named {min(unknown)!r}", f"Choose from {', '.join(STYLES)}.")
-    sources = [Labelled(words := read_datadir(path).transcript, style, share or len(words) / 1e6) for style, share, path in train]
+    sources = [
+        Labelled(words := read_datadir(path).transcript, style, share or len(words) / 1e6)
+        for style, share, path in train
+    ]
     if teacher_dir is not None:
         teacher = Tagger.load(teacher_dir)
         teacher.description.margin = _TEACHER_MARGIN
-        outputs = learnable_outputs([(source.transcript, source.style) for source in sources], settings.heads.split(","))
+        outputs = learnable_outputs(
+            [(source.transcript, source.style) for source in sources], settings.heads.split(",")
+        )
         if teacher.description.outputs != outputs:
             raise InputError("the teacher has other outputs", "Train both on the same sources.", path=teacher_dir)
         sources = [
@@ -76,7 +81,10 @@ def fit_audio_head(folder: Path, style: str, train: Sequence[Path], dev: Sequenc
 
     def examples(data: Path, features: Path) -> tuple[Table, Array, Array]:
         transcript = read_datadir(data).transcript
-        truth, odds = transcript.label_codes("sentence", CLASSES["sentence"]), tagger.posteriors(tagger.logits(transcript))
+        truth, odds = (
+            transcript.label_codes("sentence", CLASSES["sentence"]),
+            tagger.posteriors(tagger.logits(transcript)),
+        )
         logit = np.diff(np.log(odds[output] + 1e-12))[:, 0]
         table = Archive(features / "feats.scp").word_table(transcript, names)
         return table.take(truth >= 0), logit[truth >= 0], truth[truth >= 0]

@@ -1,5 +1,6 @@
 """Stage 5: choose the prosodic features, and grow trees on pauses and on all of them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,9 @@ from prosodic.models.trees import TreeEnsemble
 from prosodic.stages.experiment import REFERENCE, Experiment, Sample
 
 ONE_PAUSE = "one-pause"  # the pause at the boundary alone, for the paper's first conclusion
+# The HMM takes prosody to be independent of the words, which a raw duration is not: it half names its word.
+NORMALISED = "normalised"
+_RAW_DURATION = re.compile(r"duration\.(\w*(word|vowel|rhyme|phone)s?|with_gap_after)\.seconds|per_syllable")
 _SELECTION_WORDS = 400_000
 
 
@@ -29,7 +33,7 @@ def trees_path(folder: Path, view: str, features: str) -> Path:
 
 def load_trees(experiment: Experiment, condition: str) -> dict[str, TreeEnsemble]:
     """The ensembles that apply to a condition, by feature set."""
-    names = ("pause", "prosody", ONE_PAUSE)
+    names = ("pause", "prosody", NORMALISED, ONE_PAUSE)
     paths = {name: trees_path(experiment.folder / "trees", experiment.view(condition), name) for name in names}
     return {name: TreeEnsemble.load(path) for name, path in paths.items() if path.exists()}
 
@@ -59,4 +63,6 @@ def choose_features(train: Sample, dev: Sample, settings: SelectionSettings) -> 
         names = search_subset(table.select(names), labels, dev.table(names), dev.timed_labels, classes)
     pauses = in_groups(table.names, ["pause"])
     chosen = {"pause": pauses, "prosody": names, ONE_PAUSE: pauses[:1] if train.task.name == "sentence" else []}
+    if train.units.members is None and any(map(_RAW_DURATION.search, names)):
+        chosen[NORMALISED] = [name for name in names if not _RAW_DURATION.search(name)]
     return {features: names for features, names in chosen.items() if names}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from prosodic.models.word_classes import frequent_words, with_word_classes
 from prosodic.tasks.task import Arrays, Priors, Task, Units
 from prosodic.transcript import Array, Transcript
 
@@ -28,6 +29,7 @@ class EventLm:
 
 class BoundaryTask(Task):
     posterior_feature = True
+    classes_rare_words = True
     causal = False  # whether nothing after a gap may be used
 
     def units(self, transcript: Transcript, priors: Priors) -> Units:
@@ -43,7 +45,9 @@ class BoundaryTask(Task):
 
         events = [units.labels[rows] for rows in units.transcript.streams.values()]
         names = ("none", self.name) if len(units.classes) == 2 else units.classes
-        return EventLm(HiddenEventModel.train(units.words(), events, names, order))
+        words = units.words()
+        words = with_word_classes(words, frequent_words(words)) if self.classes_rare_words else words
+        return EventLm(HiddenEventModel.train(words, events, names, order))
 
     def load_lm(self, folder: Path) -> EventLm:
         from prosodic.models.hidden_event import HiddenEventModel
@@ -51,7 +55,8 @@ class BoundaryTask(Task):
         return EventLm(HiddenEventModel.load(folder / ARPA))
 
     def decoder(self, model: EventLm, units: Units) -> "Decoder":
-        lattice, order = model.model.lattice(units.words()), units.transcript.stream_order
+        words = with_word_classes(units.words(), model.model.language_model.vocabulary.codes)
+        lattice, order = model.model.lattice(words), units.transcript.stream_order
         infer, rows = lattice.filtered if self.causal else lattice.posteriors, np.argsort(order)
 
         def decode(likelihoods: Array | None) -> Array:

@@ -75,7 +75,9 @@ class DialogActTask(Task):
             first, second = (np.isin(true.classes, list(side)) for side in sides)
             chosen = (true.labels >= 0) & (first | second)[true.labels]
             if len(np.unique(first[true.labels[chosen]])) == 2:
-                odds = [outputs["posteriors"][chosen][:, side].sum(axis=1) / priors[side].sum() for side in (first, second)]
+                odds = [
+                    outputs["posteriors"][chosen][:, side].sum(axis=1) / priors[side].sum() for side in (first, second)
+                ]
                 costs = balanced_costs(second[true.labels[chosen]].astype(int), odds[1] > odds[0])
                 score.row[name] = percent(costs.sum(), len(costs))
         score.row.update(self._score_own(units[OWN], outputs[f"{OWN}decisions"]))

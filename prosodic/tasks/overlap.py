@@ -50,7 +50,10 @@ class OverlapTask(BoundaryTask):
     def score(self, units: Mapping[str, Units], outputs: Arrays) -> Score:
         known = units[""].labels >= 0
         costs = 100 * balanced_costs(units[""].labels[known], outputs["decisions"][known])
-        row = super().score(units, outputs).row | {"balanced_error": round(costs.mean(), 3), "chance_balanced_error": 50}
+        row = super().score(units, outputs).row | {
+            "balanced_error": round(costs.mean(), 3),
+            "chance_balanced_error": 50,
+        }
         return Score.by_meeting(row, units[""], costs)
 
 

@@ -114,7 +114,7 @@ class Lists:
 
 class RescoreTask(SentenceTask):
     name, headline, tagger_heads = "rescore", "wer", ""
-    posterior_feature = False
+    posterior_feature = classes_rare_words = False
 
     def word_columns(self, available: Sequence[str]) -> list[str]:
         """A hypothesis has neither phones nor other speakers."""
@@ -131,7 +131,9 @@ class RescoreTask(SentenceTask):
         return RescoringLms(super().train_lm(units, order).model, NgramModel.train(texts, order), by_act)
 
     def load_lm(self, folder: Path) -> RescoringLms:
-        return RescoringLms(HiddenEventModel.load(folder / ARPA), NgramModel.load(folder / _PLAIN), ActModel.load(folder))
+        return RescoringLms(
+            HiddenEventModel.load(folder / ARPA), NgramModel.load(folder / _PLAIN), ActModel.load(folder)
+        )
 
     def score(self, units: object, outputs: Arrays) -> Score:
         (misses, insertions, substitutions), words = outputs["errors"].sum(axis=0).astype(int), outputs["words"]

@@ -79,7 +79,7 @@ def _hold_meeting(rng: Generator) -> dict[str, Spoken]:
 def _misrecognise(rng: Generator, transcript: Transcript) -> Transcript:
     """About one word in six is replaced or lost."""
     roll, words = rng.random(len(transcript)), transcript.word.copy()
-    words[roll < 0.12] = rng.choice(vocabulary(), np.sum(roll < 0.12)).tolist()
+    words[roll < 0.12] = rng.choice(vocabulary(), int(np.sum(roll < 0.12))).tolist()
     return replace(transcript, word=words, labels={}).take(roll < 0.96)
 
 

@@ -21,7 +21,9 @@ class Phone(NamedTuple):
     level: float
 
 
-def pronounce(rng: Generator, word: str, start: float, stretch: float, f0: Sequence[float], level: float) -> list[Phone]:
+def pronounce(
+    rng: Generator, word: str, start: float, stretch: float, f0: Sequence[float], level: float
+) -> list[Phone]:
     """A phone for each letter. `stretch` lengthens the end of the word."""
     symbols = [letter + "H" * (letter in "AEIOU") for letter in word.upper()]
     lengths = np.array([0.07 if len(symbol) > 1 else 0.045 for symbol in symbols]) * rng.lognormal(0, 0.2, len(word))

@@ -42,7 +42,7 @@ class AudioHead:
         def objective(weight: Array, penalty: float) -> tuple[float, Array]:
             scores = logit + inputs @ weight
             loss = _log_loss(scores, truth) + penalty * weight @ weight / 2
-            return loss, inputs.T @ (expit(scores) - truth) + penalty * weight
+            return float(loss), inputs.T @ (expit(scores) - truth) + penalty * weight
 
         heads = [cls({})]
         for penalty in _PENALTIES if table.names else ():

@@ -31,7 +31,9 @@ class Labelled:
     teacher: Array | None = None  # another tagger's probabilities, laid out like the logits
 
 
-def fit_tagger(train_sets: Sequence[Labelled], dev_sets: Sequence[Labelled], settings: TaggerSettings, out: Path) -> None:
+def fit_tagger(
+    train_sets: Sequence[Labelled], dev_sets: Sequence[Labelled], settings: TaggerSettings, out: Path
+) -> None:
     if unknown := set(settings.heads.split(",")) - HEADS.keys():
         raise InputError(f"no head named {min(unknown)!r}", f"Choose from {', '.join(HEADS)}.")
     outputs = learnable_outputs([(part.transcript, part.style) for part in train_sets], settings.heads.split(","))

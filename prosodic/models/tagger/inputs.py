@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
-from prosodic.dataset import Dataset
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.features.table import word_features
+from prosodic.features.table import timing_columns
 from prosodic.transcript import Array, Transcript
 
 PIECES = 3  # a word is its first two word pieces and its last
@@ -54,7 +53,7 @@ class Encoder:
 
     def encode(self, transcript: Transcript, sentences: list[Array] | None = None) -> Inputs:
         """Each stream is a sequence. Given `sentences` in conversation order, each recording is one instead."""
-        table = word_features(Dataset(transcript), self.statistics)
+        table = {n: v.astype(np.float32) for n, v in timing_columns(transcript, self.statistics) if n in _COLUMNS}
         columns = [np.log1p(table[n].clip(0) / unit) / 2 if unit else table[n] for n, unit in _COLUMNS.items()]
         columns += [np.isfinite(table[name]) for name in _FLAGGED]
         pause, codes = table["pause.after.seconds"], transcript.token_codes[0]
@@ -75,8 +74,9 @@ class Encoder:
     def _pieces(self, tokens: list[str]) -> Array:
         spelled = [token[:_LONGEST_SPELLING].replace("'", " ").replace("<unk>", "[UNK]") for token in tokens]
         pieces = np.zeros((len(tokens) + 1, PIECES), dtype=np.int64)
+        unknown = self.tokenizer.encode("[UNK]", add_special_tokens=False).ids
         for row, spelling in enumerate(spelled):
-            ids = self.tokenizer.encode(spelling, add_special_tokens=False).ids or [self.tokenizer.token_to_id("[UNK]")]
+            ids = self.tokenizer.encode(spelling, add_special_tokens=False).ids or unknown
             ids = ids if len(ids) <= PIECES else [*ids[: PIECES - 1], ids[-1]]
             pieces[row, : len(ids)] = ids
         return pieces

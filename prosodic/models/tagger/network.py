@@ -32,7 +32,9 @@ class Network(nn.Module):
             table = table @ torch.linalg.svd(table, full_matrices=False).Vh[: settings.embedding].T
             table = table / table.std() / 2
         table[0] = 0
-        self.embedding = nn.Embedding.from_pretrained(table, freeze=self.encoder is not None, padding_idx=0, sparse=True)
+        self.embedding = nn.Embedding.from_pretrained(
+            table, freeze=self.encoder is not None, padding_idx=0, sparse=True
+        )
         self.features = nn.Sequential(nn.Linear(FEATURES, 96), nn.ReLU(), nn.Linear(96, _FEATURE_WIDTH))
         self.dropout = nn.Dropout1d(settings.dropout)
         self.lstm = nn.LSTM(

@@ -61,7 +61,9 @@ def train(
             pieces, features, wanted = (torch.from_numpy(part).to(device) for part in batch)
             with precision(device):
                 logits = network(pieces, features)
-            scores = [weights[name] * logits[..., s].float().log_softmax(2) for name, s in output_slices(outputs).items()]
+            scores = [
+                weights[name] * logits[..., s].float().log_softmax(2) for name, s in output_slices(outputs).items()
+            ]
             loss = -(torch.cat(scores, dim=2) * wanted).sum() / (settings.batch * settings.width)
             network.zero_grad()
             loss.backward()
@@ -109,7 +111,7 @@ def _batches(number: int, encoder: Encoder, sources: Sequence[Source], settings:
             wanted = np.pad(source.targets[rows[kept]], ((0, 1), (0, 0)))
             cut = []
             for sequence in inputs.sequences:
-                lead = rng.integers(width) if len(sequence) > width else min(_EDGE_PADDING, width - len(sequence))
+                lead = int(rng.integers(width)) if len(sequence) > width else min(_EDGE_PADDING, width - len(sequence))
                 cut.append(np.pad(sequence, (lead, -(lead + len(sequence)) % width), constant_values=-1))
             grid = np.concatenate(cut).reshape(-1, width)
             parts.append((inputs.pieces[grid], inputs.features[grid], wanted[grid]))
