@@ -10,3 +10,13 @@ def corpora():
     if not os.environ.get("PROSODIC_CORPORA"):
         pytest.skip("PROSODIC_CORPORA is not set")
     return Path(os.environ["PROSODIC_CORPORA"])
+
+
+@pytest.fixture(scope="session")
+def mini(tmp_path_factory):
+    """A finished default run, in a folder whose name needs quoting. Tests that change it work on a copy."""
+    from helpers import run_recipe
+
+    work = tmp_path_factory.mktemp("mini") / "déjà vu (it's here)"
+    (work.parent / "output.txt").write_text(run_recipe(work).stdout)
+    return work

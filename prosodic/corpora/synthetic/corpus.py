@@ -11,7 +11,6 @@ from numpy.random import Generator
 from prosodic.corpora.synthetic.script import BACKCHANNELS, LABELS, Word, meeting_sentences, vocabulary
 from prosodic.corpora.synthetic.voice import SAMPLE_RATE, Phone, pronounce, render
 from prosodic.dataset import Dataset
-from prosodic.features.pause import pause_after
 from prosodic.files import atomic_path
 from prosodic.formats.datadir import write_datadir
 from prosodic.formats.keyed import utterance_id
@@ -84,7 +83,7 @@ def _misrecognise(rng: Generator, transcript: Transcript) -> Transcript:
 
 
 def _lists(rng: Generator, transcript: Transcript) -> Iterator[Entry]:
-    for number, rows in enumerate(transcript.sentences(pause_after(transcript) > 1)):
+    for number, rows in enumerate(transcript.sentences(transcript.shifted(transcript.start, 1) - transcript.end > 1)):
         said = transcript.take(rows)
         utterance, span = utterance_id((said.recording[0], said.speaker[0])), (said.start[0], said.end[-1])
         guesses = [_misrecognise(rng, said) for _ in range(_HYPOTHESES)]

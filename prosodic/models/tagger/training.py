@@ -139,10 +139,10 @@ def _restore(path: Path, network: Network, optimisers: list[torch.optim.Optimize
     tensors = load_file(path)
     network.load_state_dict({k.removeprefix("network/"): v for k, v in tensors.items() if k.startswith("network/")})
     for index, optimiser in enumerate(optimisers):
-        state: dict[int, dict[str, torch.Tensor]] = {}
+        state: dict[int, dict[str, torch.Tensor | int]] = {}
         for key, value in tensors.items():
             if key.startswith(f"optimiser{index}/"):
                 _, slot, name = key.split("/")
-                state.setdefault(int(slot), {})[name] = value
+                state.setdefault(int(slot), {})[name] = value if value.is_floating_point() else int(value)
         optimiser.load_state_dict({"state": state, "param_groups": optimiser.state_dict()["param_groups"]})
     return int(tensors["rounds"])

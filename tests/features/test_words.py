@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import conversation, spoken
+
+from prosodic.dataset import Dataset
+from prosodic.features.duration_statistics import DurationStatistics
+from prosodic.features.table import word_features
+from prosodic.features.timing import with_usable_times
+from prosodic.transcript import Transcript
+
+STATISTICS = DurationStatistics.estimate(conversation(99, words=600))
+
+
+def features(words, **evidence):
+    return word_features(Dataset(words, **evidence), STATISTICS)
+
+
+def test_pauses_and_runs():
+    table = features(Transcript.of(list("abcd"), [0, 1, 2.5, 3], [1, 2, 3, 4]))
+    np.testing.assert_array_equal(table["pause.after.seconds"], [0, 0.5, 0, np.nan])
+    np.testing.assert_array_equal(table["pause.before.seconds"], [np.nan, 0, 0.5, 0])
+    np.testing.assert_array_equal(table["duration.run.seconds"], [1, 2, 0.5, 1.5])
+    np.testing.assert_array_equal(table["duration.next_run.words"], [1, 2, 1, np.nan])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_turn_features_against_brute_force(seed):
+    words = conversation(seed)
+    table, following = features(words), words.shifted(words.start, 1)
+    for row in np.flatnonzero(np.isfinite(following)):
+        other, end = words.take(words.speaker != words.speaker[row]), words.end[row]
+
+        def talk(first, last, other=other):
+            return (np.minimum(other.end, last) - np.maximum(other.start, first)).clip(0).sum()
+
+        expected = {
+            "turn.overlap.fraction": talk(words.start[row], end) / (end - words.start[row]),
+            "turn.others_after.seconds": talk(end, following[row]),
+            "turn.others_next.seconds": talk(end, end + 2),
+            "turn.others_after.words": np.sum((other.start > words.start[row]) & (other.start < following[row])),
+            "turn.others_next_onset.seconds": (other.start[other.start >= end] - end).min(initial=60),
+            "turn.others_last_onset.seconds": (end - other.start[other.start < end]).min(initial=60),
+        }
+        assert {name: table[name][row] for name in expected} == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_features_ignore_labels_case_marks_and_interleaving(seed):
+    words = conversation(seed)
+    order = np.concatenate(words.labelled_sentences())
+    marked = [w.upper() + "." * (end == "1") for w, end in zip(words.word, words.labels["sentence"], strict=True)]
+    giveaway = replace(words, word=np.array(marked, dtype=object)).take(order)
+    np.testing.assert_allclose(features(giveaway).values, features(replace(words, labels={})).values[order], atol=2e-4)
+
+
+def test_undefined_stays_undefined():
+    assert np.isnan(features(spoken().without_times()).values).all()
+
+
+def test_times_that_were_not_measured():
+    start, end = [0, 0, 0, 4, 5, 6], [3, 3, 3, 4, None, 7]
+    words = with_usable_times(Transcript.of(list("abcdef"), start, end))
+    np.testing.assert_array_equal(
+        [words.start, words.end], [[0, np.nan, np.nan, 4, 5, 6], [np.nan, np.nan, 3, 5, 6, 7]]
+    )
+
+
+def test_rhyme_and_vowel_durations():
+    phones = Transcript.of(["S", "AH", "N", "D", "EY", "Z"], [0, 0.1, 0.3, 0.4, 0.5, 0.8], [0.1, 0.3, 0.4, 0.5, 0.8, 1.0])
+    statistics = replace(STATISTICS, phones={symbol: [0.1, 0.05] for symbol in phones.word})
+    table = word_features(Dataset(Transcript.of(["sundays"], [0], [1]), phones=phones), statistics)
+    found = [table[f"duration.{name}"][0] for name in ("last_vowel.seconds", "last_rhyme.seconds", "last_rhyme.z")]
+    assert found == pytest.approx([0.3, 0.5, 3])

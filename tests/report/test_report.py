@@ -1,0 +1,47 @@
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+from helpers import prosodic, spoken, write_files
+
+from prosodic.formats.ctm import format_ctm
+from prosodic.report.grid import Grid
+from prosodic.report.page import Section, render_page
+
+HOSTILE = ["<script>", "=1+1", r"\input", "a|b", "$x^$"]
+GRID = Grid("t", "Title", ["word", "value"], [[word, "-1.5"] for word in HOSTILE])
+
+
+def test_words_stay_text_in_every_table():
+    assert "<script>" not in render_page("<script>", "", [Section("s", [GRID])])
+    assert list(csv.reader(io.StringIO(GRID.csv())))[2] == ["'=1+1", "-1.5"]
+    assert r"\input" not in GRID.latex() and r"\textbackslash{}input" in GRID.latex()
+    assert r"| \<script\> |" in GRID.markdown() and r"a\|b" in GRID.markdown()
+
+
+def test_words_stay_text_in_plots_and_feature_tables(tmp_path):
+    ctm = write_files(tmp_path, {"a.ctm": format_ctm(spoken("say <script> =1+1 \\input $x^$ now"))}) / "a.ctm"
+    prosodic("plot", ctm, "-o", tmp_path / "a.svg")
+    assert not [node for node in ElementTree.parse(tmp_path / "a.svg").iter() if "script" in node.tag]
+    assert [row["word"] for row in csv.DictReader(io.StringIO(prosodic("features", ctm).stdout))][2] == "'=1+1"
+
+
+def test_the_report_is_one_offline_file(mini):
+    page = (mini / "exp/sentence/report/report.html").read_text()
+    assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)', page))
+    for part in (
+        "Table 1",
+        "Feature usage",
+        "Precision and recall",
+        "Weight of prosody",
+        "Boosting rounds",
+        "in context",
+    ):
+        assert part in page
+
+
+def test_results_are_published_between_the_markers(mini, tmp_path):
+    readme = write_files(tmp_path, {"r": "top\n<!-- results -->\nold\n<!-- end of results -->\nend\n"}) / "r"
+    prosodic("publish-results", mini, readme)
+    assert re.fullmatch(r"top\n<!-- results -->\n### .*Table 1.*-->\nend\n", readme.read_text(), re.DOTALL)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Builds a wheel from the last commit, installs it in a new environment outside the checkout, and uses it.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"${PYTHON:-python3}" -m venv env
+env/bin/pip wheel --quiet --no-deps --wheel-dir dist "git+file://$root"
+env/bin/pip install --quiet dist/*.whl
+env/bin/prosodic recipe recipe
+env/bin/prosodic segment recipe/egs/example.ctm | diff - <("$root/.venv/bin/prosodic" segment "$root/egs/example.ctm")
+recipe/run.sh >run.log
+grep -q '"system": "tagger"' recipe/egs/mini/exp/sentence/results.json
+echo "The wheel segments and runs the recipe."
