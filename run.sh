@@ -12,7 +12,7 @@ help_message="Usage: $0 [options]
   --train-tagger true  --tagger-config FILE  --tagger DIR  --style written|acts
 See docs/recipe.md."
 
-recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=3
+recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=''
 asr_ctm='' asr_name='' recognise=false nbest='' align=true alignments=''
 train_tagger=false tagger_config='' tagger='' style=written reader=''
 # shellcheck source=utils/run_options.sh

@@ -1,10 +1,5 @@
-"""Time BoosTexter against icsiboost on the same rows and features, one thread each.
+"""Time BoosTexter against icsiboost on the same rows and features, one thread each."""
 
-Usage: OMP_NUM_THREADS=1 python benchmarks/boosting.py TRAIN_DATA_DIR TEST_DATA_DIR
-"""
-
-import argparse
-import json
 import os
 import shutil
 import subprocess
@@ -94,16 +89,3 @@ def _write_c45(stem: Path, suffix: str, examples: Examples, labels: Array) -> No
     kinds = ["text"] * len(grams.templates) + ["continuous"] * len(table.names)
     lines = [", ".join(SENTENCE), *(f"column{index}: {kind}" for index, kind in enumerate(kinds))]
     write_text(stem.with_suffix(".names"), "".join(line + ".\n" for line in lines))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("train_dir", type=Path)
-    parser.add_argument("test_dir", type=Path)
-    parser.add_argument("--rounds", type=int, default=100)
-    for row in compare(**vars(parser.parse_args())):
-        print(json.dumps(row))
-
-
-if __name__ == "__main__":
-    main()

@@ -4,7 +4,6 @@ The files are joined into one 16 kHz WAV that every tracker reads. Python tracke
 imports and compilation are left out. Peers that are not installed are skipped.
 """
 
-import argparse
 import importlib.util
 import os
 import shutil
@@ -16,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from prosodic.speech.audio import AudioSource, duration, open_audio
+from prosodic.speech.audio import AudioSource, open_audio
 from prosodic.speech.frames import FRAME_RATE, FrameSettings, compute_frames
 from prosodic.transcript import Array
 
@@ -89,23 +88,3 @@ def _opensmile(wav: Path) -> None:
 
     features = opensmile.FeatureSet.eGeMAPSv02
     opensmile.Smile(features, opensmile.FeatureLevel.LowLevelDescriptors).process_file(str(wav))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("audio", nargs="+", type=Path, help="speech files; ten minutes or more gives steady times")
-    paths = parser.parse_args().audio
-    with tempfile.TemporaryDirectory() as folder:
-        wav = Path(folder, "joined.wav")
-        join_audio(paths, wav)
-        seconds = duration(AudioSource(str(wav)))
-        print(f"{seconds:.0f} s of audio")
-        for name, cpu in time_trackers(wav):
-            print(f"{name:40} {cpu:7.2f} CPU-s {seconds / max(cpu, 0.01):7.0f} x real time")
-    if importlib.util.find_spec("parselmouth"):
-        for column, share in praat_agreement(paths).items():
-            print(f"{column} within 20% of Praat: {share:.1%}")
-
-
-if __name__ == "__main__":
-    main()

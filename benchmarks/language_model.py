@@ -1,10 +1,5 @@
-"""Time the hidden-event N-gram against IRSTLM, from the same tagged text file to an unpruned ARPA file.
+"""Time the hidden-event N-gram against IRSTLM, from the same tagged text file to an unpruned ARPA file."""
 
-Usage: python benchmarks/language_model.py TRAIN_DATA_DIR TEST_DATA_DIR
-"""
-
-import argparse
-import json
 import os
 import shutil
 import subprocess
@@ -60,16 +55,3 @@ def _ours(text: Path, arpa: Path, order: int) -> None:
 def _irstlm(text: Path, arpa: Path, order: int) -> None:
     options = [f"-tr={text}", f"-n={order}", "-lm=ikn", "-ps=no", f"-o={arpa}"]
     subprocess.run(["irstlm", "tlm", *options], check=True, capture_output=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("train_dir", type=Path)
-    parser.add_argument("test_dir", type=Path)
-    parser.add_argument("--order", type=int, default=3)
-    for row in compare(**vars(parser.parse_args())):
-        print(json.dumps(row))
-
-
-if __name__ == "__main__":
-    main()

@@ -48,7 +48,7 @@ def test_models_see_neither_case_nor_punctuation(word, mark):
 
 
 def test_written_text_becomes_labels():
-    words = label_written(Transcript.of(['Dr.', 'Who', 'paid', '3.5', 'million,', '"really?"', 'NASA', 'said', 'so.']))
+    words = label_written(Transcript.of(["Dr.", "Who", "paid", "3.5", "million,", '"really?"', "NASA", "said", "so."]))
     assert " ".join(words.word) == "dr who paid 3.5 million really nasa said so"
     assert "".join(words.labels["sentence"]) == "000001001"
     assert words.labels["punctuation"][4:6].tolist() == ["comma", "question"]

@@ -34,6 +34,7 @@ read_options "$@"
 . "$root/egs/$recipe/settings.sh"
 read_options "$@" # again, so that options override the recipe's settings
 
+[ -n "$lm_order" ] || lm_order=$([ "$task" = dialog-act ] && echo 2 || echo 3) # the best on dev
 for name in stage stop_stage nj lm_order; do
   [[ ${!name} =~ ^[0-9]+$ ]] || fail "--${name//_/-} takes a whole number, not '${!name}'."
 done

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from prosodic.dataset import Table
 from prosodic.transcript import Array
 
 TOPIC_MODEL = "topics.json"
-_STRENGTH = 0.03
+_STRENGTH = 0.003
+_SPREAD = 3  # gaps
 _LIMIT = 5.0  # deviations
 _TILE_WORDS, _TILE_BLOCKS = 50, 10
 
@@ -41,13 +43,21 @@ def _standardised(values: Array, mean: Array, deviation: Array) -> Array:
     return np.nan_to_num((values - mean) / deviation).clip(-_LIMIT, _LIMIT)
 
 
-def pick_peaks(scores: Array, position: Array, threshold: float, spacing: float) -> Array:
-    """The highest scores above `threshold`, no two of them closer than `spacing`."""
+def nearby_mass(probability: Array) -> Array:
+    """A model unsure of the exact place of a change spreads its probability over the gaps around it."""
+    mass: Array = gaussian_filter1d(probability, _SPREAD)
+    return mass
+
+
+def pick_peaks(probability: Array, position: Array, threshold: float, spacing: float) -> Array:
+    """The likeliest gap at each peak of `nearby_mass` above `threshold`, with peaks at least `spacing` apart."""
+    scores = nearby_mass(probability)
     chosen, blocked = np.zeros(len(scores), dtype=np.int64), np.zeros(len(scores), dtype=bool)
     candidates = np.flatnonzero(scores > threshold)
     for index in candidates[np.argsort(-scores[candidates], kind="stable")]:
         if not blocked[index]:
-            chosen[index] = 1
+            first = max(index - _SPREAD, 0)
+            chosen[first + probability[first : index + _SPREAD + 1].argmax()] = 1
             blocked[slice(*np.searchsorted(position, [position[index] - spacing, position[index] + spacing]))] = True
     return chosen
 

@@ -11,7 +11,7 @@ from prosodic.features.lexical import Grams, boundary_grams
 from prosodic.features.table import group_of
 from prosodic.features.topic import talk_stretches, term_counts, topic_features
 from prosodic.labels import NO, UNLABELLED, YES
-from prosodic.models.cohesion import pick_peaks
+from prosodic.models.cohesion import nearby_mass, pick_peaks
 from prosodic.models.combination import Decoder
 from prosodic.models.topic_hmm import TopicHmm
 from prosodic.scoring.metrics import window_metrics
@@ -19,7 +19,7 @@ from prosodic.tasks.task import Arrays, Priors, Rule, Score, Task, Units
 from prosodic.transcript import Array, Transcript, factorise
 
 _SPACINGS = (100, 300, 600, 1000)  # fewest words between two changes
-_CANDIDATES_PER_CHANGE = (0.25, 0.4, 0.6, 0.8, 1, 1.3, 1.7, 2.2, 3, 4, 6, 10, 20)
+_CANDIDATES_PER_CHANGE = (0.25, 0.5, 1, 1.4, 2, 2.8, 4, 5.6, 8, 11, 16, 32)
 
 
 class TopicTask(Task):
@@ -70,7 +70,7 @@ class TopicTask(Task):
         return model.decoder(*term_counts(units.transcript, units.members or []), units.meetings)
 
     def tune(self, units: Units, posteriors: Array) -> tuple[float, Rule]:
-        ranked, changes = np.sort(posteriors[units.labels >= 0, 1])[::-1], np.sum(units.labels == 1)
+        ranked, changes = np.sort(nearby_mass(posteriors[units.labels >= 0, 1]))[::-1], np.sum(units.labels == 1)
         thresholds = [float(ranked[min(int(changes * n), len(ranked) - 1)]) for n in _CANDIDATES_PER_CHANGE]
         rules = [{"threshold": threshold, "spacing": words} for threshold, words in product(thresholds, _SPACINGS)]
         costs = [np.mean([m["pk"] for m in _by_meeting(units, self.decide(units, posteriors, r))]) for r in rules]

@@ -109,7 +109,14 @@ def test_swbd_with_swapped_callers(tmp_path):
     assert labels(words, "reparandum") == "0 1 0 0 1 1 0 0 0"
     assert labels(words, "dialog-act") == "sd " * 8 + "b"
     assert words.start.tolist() == [0, 1, 2, 3, 4, 6, 7, 8, 1]
-    assert [cluster_act(tag) for tag in ("sd(^q)", "qy^d", "qr^t", "ny^e", "^2", "o@")] == ["sd", "qy^d", "qy", "na", "^2", "fo"]
+    assert [cluster_act(tag) for tag in ("sd(^q)", "qy^d", "qr^t", "ny^e", "^2", "o@")] == [
+        "sd",
+        "qy^d",
+        "qy",
+        "na",
+        "^2",
+        "fo",
+    ]
 
 
 def test_manifest_scores_only_inside_files(tmp_path):

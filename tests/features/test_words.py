@@ -68,7 +68,9 @@ def test_times_that_were_not_measured():
 
 
 def test_rhyme_and_vowel_durations():
-    phones = Transcript.of(["S", "AH", "N", "D", "EY", "Z"], [0, 0.1, 0.3, 0.4, 0.5, 0.8], [0.1, 0.3, 0.4, 0.5, 0.8, 1.0])
+    phones = Transcript.of(
+        ["S", "AH", "N", "D", "EY", "Z"], [0, 0.1, 0.3, 0.4, 0.5, 0.8], [0.1, 0.3, 0.4, 0.5, 0.8, 1.0]
+    )
     statistics = replace(STATISTICS, phones={symbol: [0.1, 0.05] for symbol in phones.word})
     table = word_features(Dataset(Transcript.of(["sundays"], [0], [1]), phones=phones), statistics)
     found = [table[f"duration.{name}"][0] for name in ("last_vowel.seconds", "last_rhyme.seconds", "last_rhyme.z")]

@@ -31,8 +31,8 @@ SAMPLES = {
         map(json.dumps, [{"partial": "café"}, {"result": WORDS[:2]}, {"text": ""}, {"result": WORDS[2:]}])
     ),
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>café</i>\nopens\n\n2\n00:00:03,000 --> 00:00:03,500\n2019\n",
-    "a.vtt": "WEBVTT\nKind: captions\n\nNOTE not\nwords\n\nfirst\n00:01.000 --> 00:02.000 align:start\ncaf&eacute; opens\n\n"
-    "00:03.000 --> 00:03.500\n2019\n",
+    "a.vtt": "WEBVTT\nKind: captions\n\nNOTE not\nwords\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
+    "caf&eacute; opens\n\n00:03.000 --> 00:03.500\n2019\n",
     "a.TextGrid": "".join(format_textgrid({"words": [Span(*w.values()) for w in WORDS]})),
 }
 SAVED_AS = {

@@ -57,7 +57,11 @@ def test_intervals_cover_the_true_rate():
 @pytest.mark.parametrize("timed", [True, False])
 def test_boundaries_survive_substitution_and_deletion(timed):
     reference = spoken("we can go|.3 that is it|.3 uh fine by me|0")
-    heard = replace(reference, labels={}, word=np.array(["we", "can", "no", "that", "is", "it", "uh", "fine", "by", "me"], dtype=object))
+    heard = replace(
+        reference,
+        labels={},
+        word=np.array(["we", "can", "no", "that", "is", "it", "uh", "fine", "by", "me"], dtype=object),
+    )
     heard = heard.take(heard.word != "it")
     transfer = transfer_labels(reference if timed else reference.without_times(), heard)
     assert "".join(transfer.transcript.labels["sentence"]) == "001010001"

@@ -82,7 +82,9 @@ def test_cohesion_and_the_topic_hmm_find_a_change_of_vocabulary():
 
 
 def test_peaks_keep_their_distance():
-    assert pick_peaks(np.array([0.6, 0.9, 0.1, 0.7, 0.8]), np.arange(5) * 10, 0.5, 15).tolist() == [0, 1, 0, 0, 1]
+    probability = np.zeros(100)
+    probability[[10, 12, 25, 60, 90]] = 0.4, 0.5, 0.8, 0.7, 0.1
+    assert np.flatnonzero(pick_peaks(probability, np.arange(100), 0.05, 20)).tolist() == [12, 60]
 
 
 def test_rescoring_counts_errors_by_segment():
