@@ -55,7 +55,7 @@ split_by_meeting() {
 launch() {
   local jobs=$1 tool=$2 word words=()
   shift
-  for word in "$@"; do
+  for word in env "PROSODIC_RECORD_CODE=$dir/log" prosodic "$@"; do
     # Launchers hand their arguments to bash. $'...' with no space in it survives all of them.
     if [[ $word == *[^[:alnum:]/._=+-]* ]]; then
       word=${word//\\/\\x5c} word=${word//\'/\\x27} word=${word//\"/\\x22} word="\$'${word// /\\x20}'"
@@ -63,8 +63,8 @@ launch() {
     words+=("$word")
   done
   # shellcheck disable=SC2086,SC2154 # $cmd is a launcher with its options
-  $cmd "JOB=1:$jobs" "$dir/log/$tool.JOB.log" prosodic "${words[@]}"
-  sed '/^#/d; /^prosodic /d; s/^/  /' "$dir/log/$tool".*.log | sort -u
+  $cmd "JOB=1:$jobs" "$dir/log/$tool.JOB.log" "${words[@]}"
+  sed '/^#/d; /^env /d; s/^/  /' "$dir/log/$tool".*.log | sort -u
 }
 
 # find_data WORK: sets $data_inputs to every data directory of stage 1, with its features.

@@ -12,6 +12,7 @@ from types import ModuleType
 
 from prosodic import __version__, cli
 from prosodic.errors import InputError
+from prosodic.jobs.code import RECORD_IN, record_code
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _tool(args.tool).run(args)
         sys.stdout.flush()
+        if folder := os.environ.get(RECORD_IN):
+            record_code(folder)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

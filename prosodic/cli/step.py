@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.errors import InputError
-from prosodic.jobs.stamps import Step, discard, finish, hold_lock
+from prosodic.jobs.stamps import Step, code_changed, discard, finish, hold_lock
 
 CURRENT = 3
 
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
         if args.check_stage and reason:
             remedy = f"Run stage {args.check_stage} first, with --stage {args.check_stage}."
             raise InputError(f"the output of stage {args.check_stage} {reason}", remedy, path=args.folder)
-        if args.check_stage or not (reason or args.force):
+        if args.check_stage or not (reason or args.force or code_changed(args.folder)):
             return CURRENT
         step.begin(args.force)
     return 0

@@ -1,7 +1,7 @@
 """What made each output folder, so that a rerun skips what is current and redoes what is stale or partial.
 
 A step's folder holds `.stamp.json`: its settings and the content hashes of its inputs and, once it has finished, of
-its outputs. Only the standard library is imported: a run that has nothing to do calls this for every step.
+its outputs and of the code that ran. Only the standard library is imported: every step starts here.
 """
 
 import fcntl
@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from prosodic import __version__
 from prosodic.errors import InputError
 from prosodic.files import read_json, read_lines, write_json
+from prosodic.jobs.code import PACKAGE, recorded_code
 
 FORMAT = 1
 STAMP = ".stamp.json"
@@ -36,7 +36,7 @@ class Step:
 
     def recipe(self) -> Stamp:
         inputs = [_content_hash(path) for path in self.inputs] + [_listing_hash(path) for path in self.sources]
-        return {"format": FORMAT, "release": __version__, "settings": sorted(self.settings), "inputs": inputs}
+        return {"format": FORMAT, "settings": sorted(self.settings), "inputs": inputs}
 
     def why_stale(self, trust_inputs: bool = False) -> str:
         """Empty if the output is current."""
@@ -47,7 +47,7 @@ class Step:
             return "was changed or damaged since it was made"
         if trust_inputs:
             return ""
-        reasons = {"settings": "other settings", "inputs": "other inputs", "release": "another release"}
+        reasons = {"settings": "other settings", "inputs": "other inputs"}
         wanted = self.recipe()
         return next((f"was made with {reason}" for key, reason in reasons.items() if stamp.get(key) != wanted[key]), "")
 
@@ -87,7 +87,13 @@ def finish(folder: Path) -> None:
     for path in [folder / "split", *folder.glob(f"{_CHECKPOINT}*")]:
         _remove(path)
     files = {name: [*_status(path), _hash(path)] for name, path in _output_files(folder, stamp).items()}
-    write_json(folder / STAMP, stamp | {"files": files})
+    code = {name: _hash(PACKAGE / name) for name in recorded_code(folder / "log")}
+    write_json(folder / STAMP, stamp | {"files": files, "code": code})
+
+
+def code_changed(folder: Path) -> bool:
+    code = _read_stamp(folder).get("code", {})
+    return any(not (PACKAGE / name).is_file() or _hash(PACKAGE / name) != was for name, was in code.items())
 
 
 def discard(folder: Path) -> None:

@@ -85,6 +85,16 @@ def test_a_rerun_does_nothing_and_a_setting_redoes_only_what_depends_on_it(copy,
     assert redone(run_recipe(*copy, "--conf", conf, "--lm-order", 2).stdout) == [3, 5, 6, 7, 8, 9]
 
 
+def test_a_step_is_redone_when_code_that_it_ran_changes(copy):
+    stamps = {path.parent.name: path for path in (copy[0] / "exp/sentence").glob("*/.stamp.json")}
+    stamp = json.loads(stamps["lm"].read_text())
+    assert "models/ngram.py" in stamp["code"] and "models/boostexter.py" not in stamp["code"]
+    stamp["code"]["models/ngram.py"] = "as it was before an edit"
+    stamps["lm"].write_text(json.dumps(stamp))
+    assert redone(run_recipe(*copy, "--stage", 5).stdout) == []
+    assert redone(run_recipe(*copy).stdout) == [4]
+
+
 def test_damaged_output_is_redone_and_set_aside(copy, mini):
     work = copy[0]
     (work / "exp/sentence/lm/lm.arpa").write_text("cut short")
