@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -12,9 +13,10 @@ from prosodic.errors import InputError
 from prosodic.files import StrPath
 from prosodic.labels import STYLES
 from prosodic.models.tagger.runtime import SHIPPED
+from prosodic.models.tagger.speakers import settle_speakers
 from prosodic.segmentation.cuts import forced_cuts
 from prosodic.segmentation.inputs import Source, Speech, read_speech
-from prosodic.segmentation.labellers import Labeller, Labels, load_labeller
+from prosodic.segmentation.labellers import Labeller, Labels, TaggerLabeller, load_labeller
 from prosodic.segmentation.result import Segmentation, Sentence, optional_times
 from prosodic.segmentation.structure import disfluencies_of, sentence_acts, sentence_topics
 from prosodic.segmentation.wording import write_words
@@ -59,7 +61,11 @@ class Segmenter:
         return self.segment_speech(read_speech(sources, audio, rttm, input_format))
 
     def segment_speech(self, speech: Speech) -> Segmentation:
-        transcript = speech.transcript
+        given = transcript = speech.transcript
+        rows = np.arange(len(given))
+        if isinstance(self._labeller, TaggerLabeller):
+            transcript, rows = settle_speakers(self._labeller.tagger, given)
+            given = given if transcript is given else given.take(rows)
         spoken = np.flatnonzero(transcript.tokens != "")
         words = transcript if len(spoken) == len(transcript) else transcript.take(spoken)
         labels = Labels(np.empty(0), ["words"])
@@ -82,8 +88,11 @@ class Segmenter:
         text = write_words(transcript, spoken, labels, natural, kept)
         groups = transcript.in_conversation_order([r for r in transcript.sentences(natural | forced) if kept[r].any()])
         sentences = self._sentences(timed, groups, text, forced, spoken, labels)
+        if given is not transcript:
+            speakers = (mode(given.speaker[group]) for group in groups)
+            sentences = [sentence._replace(speaker=name) for sentence, name in zip(sentences, speakers, strict=True)]
         columns = probability, natural | forced, forced, text, marked if self.disfluencies else None
-        return Segmentation(transcript, np.argsort(speech.input_rows), *columns, sentences, groups, labels.evidence)
+        return Segmentation(given, np.argsort(speech.input_rows[rows]), *columns, sentences, groups, labels.evidence)
 
     def _forced(self, timed: Transcript, natural: Array, probability: Array) -> Array:
         forced = np.zeros(len(timed), dtype=bool)

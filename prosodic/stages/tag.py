@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from prosodic.dataset import Table
 from prosodic.features.table import evidence_of
 from prosodic.models.tagger.runtime import SHIPPED, Tagger
+from prosodic.models.tagger.speakers import settle_speakers
 from prosodic.stages.experiment import Experiment, Sample, save_outcome
 from prosodic.tasks.task import Arrays
 from prosodic.transcript import Transcript
@@ -33,10 +36,13 @@ def tag(experiment: Experiment, condition: str, model: Path | None, style: str, 
 
 
 def _predict(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
-    task, units = test.task, test.units
+    task, units, rule, rows = test.task, test.units, {}, np.arange(len(test.units.labels))
+    if task.name == "sentence":  # as `prosodic segment` does it
+        words, rows = settle_speakers(tagger, words)
+        units, audio = task.units(words, units.priors), audio and audio.take(rows)
+        rule = {"threshold": tagger.threshold(tagger.output(task.label, style) or "")}
     found = task.from_tagger(tagger, tagger.posteriors(tagger.logits(words, units.members), audio), units, style)
-    if found:
-        output = tagger.output(task.label, style) or ""
-        rule = {"threshold": tagger.threshold(output)} if task.name == "sentence" else {}
-        found["decisions"] = task.decide(units, found["posteriors"], rule)
-    return found
+    if found is None:
+        return None
+    found["decisions"] = task.decide(units, found["posteriors"], rule)
+    return {name: values[np.argsort(rows)] for name, values in found.items()}

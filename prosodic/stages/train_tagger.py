@@ -16,7 +16,7 @@ from prosodic.formats.datadir import read_datadir
 from prosodic.labels import CLASSES, STYLES
 from prosodic.models.tagger.audio_head import AudioHead
 from prosodic.models.tagger.heads import learnable_outputs
-from prosodic.models.tagger.runtime import Tagger
+from prosodic.models.tagger.runtime import NETWORK, Tagger
 from prosodic.models.tagger.settings import TaggerSettings
 from prosodic.tasks.registry import find_task
 from prosodic.transcript import Array, Transcript
@@ -39,6 +39,7 @@ def train_tagger(
     """`train` holds the style, share and data directory of each source. A share of 0 is its millions of words."""
     if not all(importlib.util.find_spec(name) for name in ("torch", "transformers", "onnx")):
         raise InputError("training a tagger needs torch, transformers and onnx", 'Run: pip install ".[train]"')
+    from prosodic.models.tagger.export import quantise
     from prosodic.models.tagger.fit import Labelled, fit_tagger
 
     if unknown := {source[0] for source in train}.union(source[0] for source in dev) - set(STYLES):
@@ -48,7 +49,8 @@ def train_tagger(
         for style, share, path in train
     ]
     if teacher_dir is not None:
-        teacher = Tagger.load(teacher_dir)
+        quantise(teacher_dir / NETWORK, fast := out / "checkpoint.teacher.onnx")
+        teacher = Tagger.load(teacher_dir, fast)
         teacher.description.margin = _TEACHER_MARGIN
         outputs = learnable_outputs(
             [(source.transcript, source.style) for source in sources], settings.heads.split(",")

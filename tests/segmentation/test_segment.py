@@ -105,6 +105,14 @@ def test_a_backchannel_does_not_cut_the_sentence(style):
     assert result.sentences[0].text.lower().startswith("i think we should move the meeting to next week")
 
 
+def test_a_diarisers_slip_does_not_cut_the_sentence():
+    slipped = replace(WORDS, speaker=np.array(["B" if row in (7, 8) else "A" for row in range(COUNT)], dtype=object))
+    result = SEGMENTER.segment(slipped)
+    assert [word.speaker for word in result.words] == slipped.speaker.tolist()
+    assert [word.sentence_end for word in result.words] == ends(WORDS)
+    assert {sentence.speaker for sentence in result.sentences} == {"A"}
+
+
 def test_given_case_and_marks_change_no_boundary():
     marked = respelled(lambda word, row: word.title() + ".?,"[row % 3] * (row % 4 == 0))
     assert ends(marked) == ends(respelled(lambda word, _: word.upper())) == ends(WORDS)

@@ -22,6 +22,14 @@ class _ByteEmbedding(nn.Module):
         return self.table[pieces].float() * self.scale[pieces]
 
 
+def quantise(network_file: Path, path: Path) -> None:
+    """8-bit matrix products: twice as fast, and close enough for a teacher's soft labels."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    with atomic_path(path) as partial:
+        quantize_dynamic(network_file, partial, op_types_to_quantize=["MatMul"], per_channel=True)
+
+
 def export(network: Network, path: Path) -> None:
     compact = copy.deepcopy(network).eval()
     compact.add_module("embedding", _ByteEmbedding(network.embedding.weight.detach()))

@@ -45,13 +45,13 @@ class Tagger:
     forward: Forward
 
     @classmethod
-    def load(cls, folder: Path = SHIPPED) -> "Tagger":
+    def load(cls, folder: Path = SHIPPED, network_file: Path | None = None) -> "Tagger":
         import onnxruntime
 
         stored = read_json(folder / DESCRIPTION)
         if not isinstance(stored, dict) or stored.pop("format", None) != _FORMAT:
             raise InputError("not a tagger that this release reads", "Upgrade prosodic.", path=folder / DESCRIPTION)
-        network, tokenizer = read_bytes(folder / NETWORK), read_text(folder / _TOKENIZER)
+        network, tokenizer = read_bytes(network_file or folder / NETWORK), read_text(folder / _TOKENIZER)
         statistics, options = DurationStatistics.load(folder / _DURATIONS), onnxruntime.SessionOptions()
         threads = os.environ.get("OMP_NUM_THREADS", "")
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 1
