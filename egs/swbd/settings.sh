@@ -1,4 +1,4 @@
 # shellcheck shell=bash disable=SC2034
 reader=swbd
 style=acts
-tagger_size=small
+tagger_size=quick

@@ -49,7 +49,7 @@ def train_tagger(
         for style, share, path in train
     ]
     if teacher_dir is not None:
-        quantise(teacher_dir / NETWORK, fast := out / "checkpoint.teacher.onnx")
+        quantise(teacher_dir / NETWORK, fast := out / "checkpoint.teacher.onnx", "MatMul")
         teacher = Tagger.load(teacher_dir, fast)
         teacher.description.margin = _TEACHER_MARGIN
         outputs = learnable_outputs(

@@ -192,7 +192,7 @@ def test_acts_disfluencies_and_cleaning():
         1: "filler",
         4: "reparandum",
     }
-    assert "[the] the" in marked.format()
+    assert re.search(r"{uh,?} we need \[the,?\] the", marked.format())
     cleaned = Segmenter(clean=True).segment(words)
     assert " ".join(letters(cleaned.format())) == "so we need the big file today is it ready"
     assert len(cleaned.words) == len(words)

@@ -22,12 +22,14 @@ class _ByteEmbedding(nn.Module):
         return self.table[pieces].float() * self.scale[pieces]
 
 
-def quantise(network_file: Path, path: Path) -> None:
-    """8-bit matrix products: twice as fast, and close enough for a teacher's soft labels."""
+def quantise(network_file: Path, path: Path, operator: str) -> None:
+    """Run one kind of operator in 8 bits, which is twice as fast."""
     from onnxruntime.quantization import quantize_dynamic
 
     with atomic_path(path) as partial:
-        quantize_dynamic(network_file, partial, op_types_to_quantize=["MatMul"], per_channel=True)
+        # The reduced range keeps processors without VNNI from saturating; only what we ship must suit them all.
+        options = {"per_channel": True, "reduce_range": operator == "LSTM"}
+        quantize_dynamic(network_file, partial, op_types_to_quantize=[operator], **options)
 
 
 def export(network: Network, path: Path) -> None:
@@ -41,3 +43,5 @@ def export(network: Network, path: Path) -> None:
         torch.onnx.export(
             compact, example, partial, input_names=names[:2], output_names=names[2:], dynamic_axes=axes, dynamo=False
         )
+    if network.encoder is None:
+        quantise(path, path, "LSTM")

@@ -57,6 +57,8 @@ def fit_tagger(
     train(network, encoder, outputs, sources, settings, out / CHECKPOINT, after_round)
     calibrate(tagger, dev_sets)
     export(network, out / NETWORK)
+    if not settings.encoder_layers:  # a BiLSTM alone reads longer windows as well, and they waste less on margins
+        description.width *= 2
     tagger.save(out)
 
 

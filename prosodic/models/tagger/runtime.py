@@ -1,9 +1,9 @@
 """A trained tagger: a folder with an ONNX network, its tokenizer, duration statistics and calibration."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +22,7 @@ from prosodic.transcript import Array, Transcript
 SHIPPED = Path(__file__).with_name("shipped")
 DESCRIPTION, NETWORK, _TOKENIZER, _DURATIONS = "tagger.json", "network.onnx", "tokenizer.json", "durations.json"
 _FORMAT = 1
-_BATCH_WORDS = 4096
+_BATCH_WINDOWS = 8
 
 Forward = Callable[[Array, Array], Array]
 
@@ -85,13 +85,10 @@ class Tagger:
         shape = self.description
         inputs = self.encoder.encode(transcript, sentences if shape.given_sentences else None)
         logits = np.empty((len(transcript), sum(map(len, shape.outputs.values()))), dtype=np.float32)
-        by_width = defaultdict(list)
+        # A batch never mixes sequences: 8-bit arithmetic scales by batch, and no stream may sway another.
         for sequence in inputs.sequences:
-            for rows, answered in windows(sequence, shape.width, shape.margin):
-                by_width[len(rows)].append((rows, answered))
-        for width, group in by_width.items():
-            size = max(_BATCH_WORDS // width, 1)
-            for batch in (group[first : first + size] for first in range(0, len(group), size)):
+            cut = windows(sequence, shape.width, shape.margin)
+            while batch := list(islice(cut, _BATCH_WINDOWS)):
                 grid = np.array([rows for rows, _ in batch])
                 results = self.forward(inputs.pieces[grid], inputs.features[grid])
                 for (rows, answered), result in zip(batch, results, strict=True):
