@@ -10,6 +10,7 @@ from prosodic.formats.times import parse_seconds
 from prosodic.talk_clock import TalkClock
 from prosodic.transcript import Transcript
 
+_OTHER_RECORDS = ("SPKR-INFO", "SEGMENT", "NOSCORE", "LEXEME", "NON-LEX", "NON-SPEECH", "FILLER", "EDIT", "IP", "SU")
 # Overlap with the word decides; talk further and further away breaks ties.
 _REACH_AND_WEIGHT = ((0.0, 1.0), (0.3, 1e-3), (2.0, 1e-5), (60.0, 1e-8))
 
@@ -19,11 +20,11 @@ def read_rttm(path: StrPath) -> Transcript:
     starts, ends, speakers, recordings = [], [], [], []
     for number, line in read_lines(path):
         fields = line.split()
-        if fields[0].upper() != "SPEAKER":
+        if line.startswith(";;") or fields[0].upper() in _OTHER_RECORDS:
             continue
-        if len(fields) < 8:
+        if fields[0].upper() != "SPEAKER" or len(fields) < 8:
             remedy = "Write: SPEAKER recording 1 start duration <NA> <NA> name."
-            raise InputError(f"{len(fields)} fields where 8 are needed", remedy, path=path, line=number)
+            raise InputError("not an RTTM speaker turn", remedy, path=path, line=number)
         starts.append(parse_seconds(fields[3], path, number))
         ends.append(starts[-1] + parse_seconds(fields[4], path, number))
         speakers.append(fields[7])
