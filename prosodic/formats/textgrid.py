@@ -66,7 +66,7 @@ def format_textgrid(tiers: Mapping[str, Iterable[Span]]) -> str:
         for span, following in zip(ordered, [*ordered[1:], None], strict=False):
             start = round(max(span.start, clock), 4)
             clock = round(max(min(span.end, following.start if following else span.end), start + _SHORTEST), 4)
-            entries[name].append(Interval(start, clock, span.text))
+            entries[name].append(Interval(float(start), float(clock), span.text))
     extent = {"xmin": 0.0, "xmax": max((tier[-1].end for tier in entries.values() if tier), default=1.0)}
     listed = [{"class": "IntervalTier", "name": name, "entries": tier, **extent} for name, tier in entries.items()]
     return str(getTextgridAsStr({"tiers": listed, **extent}, "long_textgrid", includeBlankSpaces=True))

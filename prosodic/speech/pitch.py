@@ -3,9 +3,11 @@
 import sys
 from dataclasses import dataclass
 from functools import cache
+from math import log2, log10
 from types import ModuleType
 
 import numpy as np
+import soxr
 
 from prosodic.errors import InputError
 from prosodic.speech.audio import Audio
@@ -20,6 +22,7 @@ _HOP = _SAMPLE_RATE // FRAME_RATE  # even: an odd length would change the result
 _CONTEXT_FRAMES = 15  # on each side; also keeps the input longer than RAPT's minimum
 _LOUD_RMS = 8000  # RAPT adds noise at a fixed level, so every input is brought to this one
 _RAPT_LEAD = 0.007  # seconds from the start of RAPT's window to its middle
+_ERB_STEP = 0.1  # between SWIPE's bands
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,28 @@ def _rms(samples: Array) -> Array:
 def _f0(samples: Array, settings: FrameSettings) -> Array:
     limits = {"min": settings.min_f0, "max": settings.max_f0}
     if settings.method == "swipe":
-        return _pysptk().swipe(samples.astype(np.float64), _SAMPLE_RATE, _HOP, **limits)
+        factor, stated_rate = _safe_swipe_rate(settings.min_f0, settings.max_f0)
+        f0 = _pysptk().swipe(soxr.resample(samples.astype(np.float64), 1, factor), stated_rate, factor * _HOP, **limits)
+        return f0 * factor * _SAMPLE_RATE / stated_rate
     return _pysptk().rapt(np.roll(samples, round(_RAPT_LEAD * _SAMPLE_RATE)), _SAMPLE_RATE, _HOP, **limits)
+
+
+@cache
+def _safe_swipe_rate(min_f0: float, max_f0: float) -> tuple[int, int]:
+    """An upsampling factor, and a rate up to 1.2% above the true one to tell SWIPE.
+
+    SPTK's SWIPE reads stray memory unless its top ERB band lies below the last bin of its shortest window.
+    """
+
+    def is_safe(rate: int) -> bool:
+        window = 2 ** (round(log2(8 * rate / min_f0)) - round(log2(max_f0 / min_f0)))
+        lowest, nyquist, last_bin = (
+            21.4 * log10(1 + hz / 229) for hz in (min_f0 / 4, rate / 2, rate / 2 - rate / window)
+        )
+        return (nyquist - lowest) % _ERB_STEP > nyquist - last_bin
+
+    rates = ((factor, factor * (_SAMPLE_RATE + more)) for factor in (1, 2, 4, 8) for more in range(100))
+    return next((factor, rate) for factor, rate in rates if is_safe(rate))
 
 
 @cache

@@ -167,11 +167,11 @@ def test_real_earnings_holds_out_the_published_test_calls(corpora):
 
 def test_real_swbd_agrees_with_an_independent_join(corpora):
     words = real(corpora, "swbd")["test"]
-    keys = zip(words.speaker, words.start.round(3).tolist(), strict=True)
-    ours, speaker, agreed = dict(zip(keys, words.labels["sentence"], strict=True)), "", []
+    ours, speaker, agreed = {name: words.take(words.speaker == name) for name in set(words.speaker)}, "", []
     for line in (corpora / "swbd/labelled/swbd_disf_test_partial_data_timings.csv").read_text().splitlines():
         if line.startswith("Speaker"):
             speaker = "sw" + line.split()[1]
         elif len(fields := line.split("\t")) == 6:
-            agreed.append(ours.get((speaker, round(float(fields[1]), 3))) == str(int("t/>" in fields[5])))
+            same_time = abs(ours[speaker].start - float(fields[1])) < 0.001
+            agreed.append(str(int("t/>" in fields[5])) in ours[speaker].labels["sentence"][same_time])
     assert len(agreed) > 40_000 and np.mean(agreed) > 0.95

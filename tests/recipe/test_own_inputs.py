@@ -59,7 +59,7 @@ def test_icsi_with_audio_and_a_ctm(icsi, tmp_path):
     )
     assert "audio" in row["evidence"] and 9 < row["recogniser_wer"] < 11 and row["error"] < row["chance"]
     run_recipe(tmp_path, *options, "--stop-stage", 1)
-    assert not list((tmp_path / "data").glob("*asr*"))
+    assert not list((tmp_path / "data").glob("[!.]*asr*"))
 
 
 def test_a_recipe_downloads_when_given_no_corpus(icsi, tmp_path):

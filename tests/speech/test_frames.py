@@ -69,6 +69,16 @@ def test_short_odd_and_silent_input_leaves_no_trace(save, speech, method):
     np.testing.assert_array_equal(compute_frames(save(speech), settings=settings).values, before.values)
 
 
+@pytest.mark.parametrize("limits", [(60, 450), (30, 1000), (75, 300), (190, 1000)])
+def test_swipe_reads_no_stray_memory(save, speech, limits):
+    source, settings = save(speech[:16000]), FrameSettings("swipe", *limits)
+    contours = []
+    for filler in (np.nan, 1e30, 4001.0):
+        [np.full(size, filler) for size in range(130, 3000, 7)]  # left behind in the heap
+        contours.append(compute_frames(source, settings=settings)["f0_raw"])
+        np.testing.assert_array_equal(contours[-1], contours[0])
+
+
 def test_agrees_with_praat(save, speech):
     pitch = pytest.importorskip("parselmouth").Sound(speech, 16000).to_pitch_ac(0.01, 60, pitch_ceiling=450)
     praat = pitch.selected_array["frequency"]
