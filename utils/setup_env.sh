@@ -23,5 +23,6 @@ is_current && exit 0
 echo "Installing into $PWD/.venv. This takes a few minutes, once."
 "$python" -m venv .venv
 .venv/bin/python -m pip install --quiet --editable ".${extras:+[$extras]}"
+.venv/bin/python -m compileall -q prosodic # pip does not for an editable install, and jobs may not be able to
 echo "$wanted" >"$installed"
 echo "$wanted" >.venv/installed

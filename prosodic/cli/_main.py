@@ -1,6 +1,7 @@
 """Finds the tool, runs it, and turns the user's mistakes into one message."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import os
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Jobs are the unit of parallelism; a launcher's --num-threads raises this.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     gc.set_threshold(200_000, 50, 50)  # readers make millions of small lists and no cycles
+    atexit.register(gc.freeze)  # spares the last collections, a third of a short job
     args = _parser(arguments[0] if arguments else "").parse_args(arguments)
     warnings.formatwarning = lambda message, *_, **__: f"prosodic {args.tool}: warning: {message}\n"
     try:
