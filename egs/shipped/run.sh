@@ -33,5 +33,5 @@ steps/train_tagger.sh --cmd "$cmd" --tagger-config conf/tagger/small.conf --teac
   "${sources[@]}" --dev written "$work/ami/data/dev_ref" --dev written "$work/librispeech/data/dev_ref" \
   --audio "$work"/librispeech/{data,exp/features}/train_ref "$work"/librispeech/{data,exp/features}/dev_ref
 
-echo "To ship it, copy $work/small/*.{json,onnx} and $work/icsi/exp/topic/tagged/topics.json"
+echo "To ship it, copy $work/small/{*.json,network.onnx} and $work/icsi/exp/topic/tagged/topics.json"
 echo "to prosodic/models/tagger/shipped/."
