@@ -1,3 +1,4 @@
+import fcntl
 import os
 from pathlib import Path
 
@@ -17,6 +18,10 @@ def mini(tmp_path_factory):
     """A finished default run, in a folder whose name needs quoting. Tests that change it work on a copy."""
     from helpers import run_recipe
 
-    work = tmp_path_factory.mktemp("mini") / "déjà vu (it's here)"
-    (work.parent / "output.txt").write_text(run_recipe(work).stdout)
+    base = tmp_path_factory.getbasetemp()
+    work = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "déjà vu (it's here)"
+    with open(work.parent / "mini.lock", "w") as lock:  # parallel workers share one run
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (work.parent / "output.txt").exists():
+            (work.parent / "output.txt").write_text(run_recipe(work).stdout)
     return work

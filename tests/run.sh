@@ -10,4 +10,4 @@ ruff format --check .
 mypy
 lint-imports --no-cache
 shellcheck -x ./*.sh .ci/run {local,steps,tests,utils}/*.sh egs/*/*.sh utils/run.pl
-pytest -q "$@"
+pytest -q --numprocesses 3 --dist loadgroup "$@" # many tests mostly wait

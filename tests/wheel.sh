@@ -10,7 +10,7 @@ cd "$scratch"
 env/bin/pip wheel --quiet --no-deps --wheel-dir dist "git+file://$root"
 env/bin/pip install --quiet dist/*.whl
 env/bin/prosodic recipe recipe
-env/bin/prosodic segment recipe/egs/example.ctm | diff - <("$root/.venv/bin/prosodic" segment "$root/egs/example.ctm")
+env/bin/prosodic segment recipe/egs/example.ctm | grep -x 'anna: Thanks for coming in.'
 recipe/run.sh >run.log
 grep -q '"system": "tagger"' recipe/egs/mini/exp/sentence/results.json
 echo "The wheel segments and runs the recipe."

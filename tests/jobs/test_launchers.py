@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.xdist_group("schedulers")  # some wait for an empty queue
 on_clusters = pytest.mark.parametrize("launcher", ["queue.pl", "slurm.pl"], indirect=True)
 
 

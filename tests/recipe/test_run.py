@@ -131,6 +131,7 @@ def test_no_meeting_is_in_two_sets(mini):
     assert len(meetings) == 3 and sum(map(len, meetings)) == len(set().union(*meetings))
 
 
+@pytest.mark.xdist_group("schedulers")
 @pytest.mark.parametrize(
     ("scheduler", "launcher", "jobs"), [("slurm", "slurm.pl", 2), ("gridengine", "queue.pl", 2), ("", "run.pl", 7)]
 )
