@@ -46,7 +46,7 @@ setup(
         "scipy>=1.13",
         "soundfile>=0.13",
         "soxr>=0.5",
-        "tokenizers>=0.20",
+        "tokenizers>=0.20,<1",  # 1.0 encodes through another class, and transformers does not take it yet
         "tqdm>=4.66",
     ],
     extras_require={
