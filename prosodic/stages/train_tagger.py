@@ -26,7 +26,8 @@ _TEACHER_MARGIN = 4
 
 def for_task(settings: TaggerSettings, name: str) -> TaggerSettings:
     task = find_task(name)
-    return replace(settings, heads=task.tagger_heads, given_sentences=task.tagger_reads_sentences)
+    window = settings.copy_window or task.tagger_copy_window
+    return replace(settings, heads=task.tagger_heads, given_sentences=task.tagger_reads_sentences, copy_window=window)
 
 
 def train_tagger(

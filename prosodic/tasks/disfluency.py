@@ -22,7 +22,7 @@ _LONGEST_REPARANDUM = 6
 
 class DisfluencyTask(BoundaryTask):
     name = label = "disfluency"
-    tagger_heads = "disfluency,reparandum"
+    tagger_heads, tagger_copy_window = "disfluency,reparandum", 12
 
     def from_tagger(self, tagger: "Tagger", outputs: Arrays, units: Units, style: str) -> Arrays | None:
         found = super().from_tagger(tagger, outputs, units, style)

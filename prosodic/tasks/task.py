@@ -84,6 +84,7 @@ class Task(ABC):
     posterior_feature = False  # whether trees are also grown on the lexical model's posteriors
     tagger_heads = ""
     tagger_reads_sentences = False
+    tagger_copy_window = 0
 
     def classes(self, train: Transcript) -> Sequence[str]:
         return CLASSES[self.label]

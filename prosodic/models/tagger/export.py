@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from prosodic.files import atomic_path
-from prosodic.models.tagger.inputs import FEATURES, PIECES
+from prosodic.models.tagger.inputs import PIECES
 from prosodic.models.tagger.network import Network
 
 
@@ -35,7 +35,7 @@ def quantise(network_file: Path, path: Path, operator: str) -> None:
 def export(network: Network, path: Path) -> None:
     compact = copy.deepcopy(network).eval()
     compact.add_module("embedding", _ByteEmbedding(network.embedding.weight.detach()))
-    example = torch.ones(1, 16, PIECES, dtype=torch.int64), torch.zeros(1, 16, FEATURES)
+    example = torch.ones(1, 16, PIECES, dtype=torch.int64), torch.zeros(1, 16, network.feature_count)
     names = ["pieces", "features", "logits"]
     axes = {name: {0: "windows", 1: "words"} for name in names}
     with atomic_path(path) as partial, warnings.catch_warnings(action="ignore"):

@@ -42,10 +42,10 @@ def fit_tagger(
     words = min(settings.words, settings.max_passes * sum(len(part.transcript) for part in train_sets))
     settings = replace(settings, words=words, round_words=min(settings.round_words, words))
     statistics = DurationStatistics.estimate(Transcript.concatenate(part.transcript for part in train_sets))
-    encoder = Encoder(_tokenizer(settings.encoder), statistics)
+    encoder = Encoder(_tokenizer(settings.encoder), statistics, settings.copy_window)
     torch.manual_seed(settings.seed)
     network = Network(settings, sum(map(len, outputs.values())))
-    description = Description(outputs, settings.width, settings.margin, settings.given_sentences)
+    description = Description(outputs, settings.width, settings.margin, settings.given_sentences, settings.copy_window)
     tagger = Tagger(description, encoder, torch_forward(network))
 
     def after_round(done: int, rounds: int, loss: float) -> None:

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import timing_columns
-from prosodic.transcript import Array, Transcript
+from prosodic.transcript import Array, Transcript, factorise
 
 PIECES = 3  # a word is its first two word pieces and its last
 _LONGEST_SPELLING = 40
@@ -34,7 +34,11 @@ _COLUMNS = {
 }
 _FLAGGED = ("pause.after.seconds", "duration.word.seconds", "turn.others_after.words", "turn.others_next.seconds")
 _MARKS = 2  # whether a given sentence ends here, and whether another speaker follows
-FEATURES = len(_COLUMNS) + len(_FLAGGED) + 5 + _MARKS
+_STEM_LETTERS = 3
+
+
+def feature_count(copy_window: int) -> int:
+    return len(_COLUMNS) + len(_FLAGGED) + 5 + (2 * (copy_window + 2) if copy_window else 0) + _MARKS
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Inputs:
 class Encoder:
     tokenizer: Tokenizer
     statistics: DurationStatistics
+    copy_window: int = 0
 
     def encode(self, transcript: Transcript, sentences: list[Array] | None = None) -> Inputs:
         """Each stream is a sequence. Given `sentences` in conversation order, each recording is one instead."""
@@ -59,7 +64,8 @@ class Encoder:
         pause, codes = table["pause.after.seconds"], transcript.token_codes[0]
         columns += [pause > 0.005, np.minimum(pause, 1), transcript.neighbour(1) < 0]
         columns += [codes == transcript.shifted(codes, offset, -1) for offset in (1, 2)]
-        features = np.zeros((len(transcript) + 1, FEATURES), dtype=np.float32)
+        columns += copy_columns(transcript, self.copy_window) if self.copy_window else []
+        features = np.zeros((len(transcript) + 1, feature_count(self.copy_window)), dtype=np.float32)
         for index, column in enumerate(columns):
             features[:-1, index] = np.nan_to_num(column.astype(np.float32)).clip(-5, 5)
         sequences = list(transcript.streams.values())
@@ -80,6 +86,25 @@ class Encoder:
             ids = ids if len(ids) <= PIECES else [*ids[: PIECES - 1], ids[-1]]
             pieces[row, : len(ids)] = ids
         return pieces
+
+
+def copy_columns(transcript: Transcript, window: int) -> list[Array]:
+    """A repair is a rough copy of what it retracts, which a BiLSTM cannot see unaided.
+
+    Ahead, then behind: whether the word (1) or its beginning (0.5) recurs at each distance, and whether it does so
+    together with the next word, or the one before.
+    """
+    codes, tokens = transcript.token_codes
+    stems = factorise(token.partition("'")[0].rstrip("-")[:_STEM_LETTERS] for token in tokens)[0][codes]
+    columns = []
+    for direction in (1, -1):
+        likeness = [
+            np.mean([key == transcript.shifted(key, direction * distance, -1) for key in (codes, stems)], 0, np.float32)
+            for distance in range(1, window + 1)
+        ]
+        pairs = [np.max([like * transcript.shifted(like, side, 0) for like in likeness], axis=0) for side in (1, -1)]
+        columns += likeness + pairs
+    return columns
 
 
 def windows(rows: Array, width: int, margin: int) -> Iterator[tuple[Array, slice]]:

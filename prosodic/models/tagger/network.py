@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from prosodic.models.tagger.inputs import FEATURES
+from prosodic.models.tagger.inputs import feature_count
 from prosodic.models.tagger.settings import TaggerSettings
 
 _FEATURE_WIDTH = 48
@@ -35,7 +35,8 @@ class Network(nn.Module):
         self.embedding = nn.Embedding.from_pretrained(
             table, freeze=self.encoder is not None, padding_idx=0, sparse=True
         )
-        self.features = nn.Sequential(nn.Linear(FEATURES, 96), nn.ReLU(), nn.Linear(96, _FEATURE_WIDTH))
+        self.feature_count = feature_count(settings.copy_window)
+        self.features = nn.Sequential(nn.Linear(self.feature_count, 96), nn.ReLU(), nn.Linear(96, _FEATURE_WIDTH))
         self.dropout = nn.Dropout1d(settings.dropout)
         self.lstm = nn.LSTM(
             table.shape[1] + _FEATURE_WIDTH, settings.hidden, settings.lstm_layers, batch_first=True, bidirectional=True

@@ -33,6 +33,7 @@ class Description:
     width: int
     margin: int
     given_sentences: bool
+    copy_window: int = 0
     calibration: dict[str, list[float]] = field(default_factory=dict)  # scale and shift of a two-class output's logit
     thresholds: dict[str, float] = field(default_factory=dict)
     audio: dict[str, list[float]] = field(default_factory=dict)
@@ -57,7 +58,8 @@ class Tagger:
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 1
         try:
             session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
-            description, encoder = Description(**stored), Encoder(Tokenizer.from_str(tokenizer), statistics)
+            description = Description(**stored)
+            encoder = Encoder(Tokenizer.from_str(tokenizer), statistics, description.copy_window)
         except Exception as error:  # neither library has an exception class of its own to catch
             raise InputError(f"the tagger is damaged ({error})", "Copy or train it again.", path=folder) from None
 

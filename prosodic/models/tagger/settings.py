@@ -13,6 +13,7 @@ class TaggerSettings:
     dropout: float = 0.0  # of whole words
     heads: str = "sentence,ending,comma,case,disfluency,reparandum,dialog-act"
     given_sentences: bool = False  # read the conversation sentence by sentence, to classify true segments
+    copy_window: int = 0  # how many words away a repeated word is pointed out, to find repairs
     words: int = 5_000_000  # seen in all
     max_passes: int = 6  # but no more than this many times the training data
     round_words: int = 250_000  # between checkpoints
