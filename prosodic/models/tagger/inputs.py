@@ -98,10 +98,9 @@ def copy_columns(transcript: Transcript, window: int) -> list[Array]:
     stems = factorise(token.partition("'")[0].rstrip("-")[:_STEM_LETTERS] for token in tokens)[0][codes]
     columns = []
     for direction in (1, -1):
-        likeness = [
-            np.mean([key == transcript.shifted(key, direction * distance, -1) for key in (codes, stems)], 0, np.float32)
-            for distance in range(1, window + 1)
-        ]
+        offsets = range(direction, direction * (window + 1), direction)
+        same = [[key == transcript.shifted(key, offset, -1) for offset in offsets] for key in (codes, stems)]
+        likeness = list(np.array(same, dtype=np.float32).mean(axis=0))
         pairs = [np.max([like * transcript.shifted(like, side, 0) for like in likeness], axis=0) for side in (1, -1)]
         columns += likeness + pairs
     return columns
