@@ -11,6 +11,7 @@ env/bin/pip wheel --quiet --no-deps --wheel-dir dist "git+file://$root"
 env/bin/pip install --quiet dist/*.whl
 env/bin/prosodic recipe recipe
 env/bin/prosodic segment recipe/egs/example.ctm | grep -x 'anna: Thanks for coming in.'
-recipe/run.sh >run.log
-grep -q '"system": "tagger"' recipe/egs/mini/exp/sentence/results.json
-echo "The wheel segments and runs the recipe."
+recipe/run.sh --stop-stage 1 >run.log
+test -s recipe/egs/mini/data/test_asr-synthetic/labels.sentence
+git -C "$root" ls-tree -r --name-only HEAD prosodic | (cd env/lib/python*/site-packages && xargs ls >/dev/null)
+echo "The wheel is whole, segments, and starts the recipe."

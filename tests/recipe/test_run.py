@@ -15,6 +15,7 @@ from helpers import ROOT, run_recipe
 from prosodic.models.store import load_arrays
 
 FEATURES = {"lm", "pause", "prosody", "lm+pause", "lm+prosody"}
+slow = pytest.mark.skipif(not os.environ.get("PROSODIC_SLOW_TESTS"), reason="PROSODIC_SLOW_TESTS is not set")
 
 
 def results(work, task="sentence"):
@@ -133,7 +134,8 @@ def test_no_meeting_is_in_two_sets(mini):
 
 @pytest.mark.xdist_group("schedulers")
 @pytest.mark.parametrize(
-    ("scheduler", "launcher", "jobs"), [("slurm", "slurm.pl", 2), ("gridengine", "queue.pl", 2), ("", "run.pl", 7)]
+    ("scheduler", "launcher", "jobs"),
+    [("slurm", "slurm.pl", 2), ("gridengine", "queue.pl", 2), pytest.param("", "run.pl", 7, marks=slow)],
 )
 def test_results_do_not_depend_on_the_launcher_or_the_jobs(mini, tmp_path, scheduler, launcher, jobs):
     if scheduler not in os.environ.get("PROSODIC_SCHEDULERS", ""):
@@ -142,6 +144,7 @@ def test_results_do_not_depend_on_the_launcher_or_the_jobs(mini, tmp_path, sched
     assert results(tmp_path / "a b") == results(mini)
 
 
+@slow
 def test_twenty_kills_and_two_runs_at_once_change_nothing(mini, tmp_path):
     rng = random.Random(0)
 
