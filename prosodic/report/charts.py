@@ -32,6 +32,9 @@ def line_chart(lines: Lines, x_label: str, y_label: str, log_x: bool = False) ->
         for name, points in lines.items():
             axes.plot(*np.array(points).T, label=name, linewidth=1.4)
         axes.set(xlabel=x_label, ylabel=y_label, xscale="log" if log_x else "linear")
+        if log_x:  # the default labels are TeX
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter("")
         axes.grid(alpha=0.25)
         axes.legend()
         image = io.BytesIO()

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from helpers import prosodic, spoken, write_files
 
 from prosodic.formats.ctm import format_ctm
+from prosodic.report.charts import line_chart
 from prosodic.report.grid import Grid
 from prosodic.report.page import Section, render_page
 
@@ -45,3 +46,8 @@ def test_results_are_published_between_the_markers(mini, tmp_path):
     readme = write_files(tmp_path, {"r": "top\n<!-- results -->\nold\n<!-- end of results -->\nend\n"}) / "r"
     prosodic("publish-results", mini, readme)
     assert re.fullmatch(r"top\n<!-- results -->\n### .*Table 1.*-->\nend\n", readme.read_text(), re.DOTALL)
+
+
+def test_a_logarithmic_axis_has_plain_numbers():
+    chart = line_chart({"lm": [[1, 9], [3000, 5]]}, "round", "error", log_x=True)
+    assert b"mathdefault" not in chart and b"<!-- 1000 -->" in chart
