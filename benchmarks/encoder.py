@@ -22,7 +22,8 @@ def compare(words: Transcript) -> dict[str, float]:
     from transformers import AutoTokenizer, XLMRobertaConfig, XLMRobertaForTokenClassification
 
     sample = words.word[:5000].tolist()
-    pieces = len(AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base").tokenize(" ".join(sample))) / len(sample)
+    tokenizer = AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base", model_max_length=10**9)
+    pieces = len(tokenizer.tokenize(" ".join(sample))) / len(sample)
     shape = XLMRobertaConfig(vocab_size=1000, num_hidden_layers=3, max_position_embeddings=WINDOW + 2)
     window, exported = np.full((1, WINDOW), 5), io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
