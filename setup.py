@@ -39,7 +39,6 @@ setup(
         "numpy>=2.0",
         "onnxruntime>=1.18",
         "pocketsphinx>=5.1",
-        "praatio>=6.2",
         "pysptk>=1.0",
         "rapidfuzz>=3.0",
         "scikit-learn>=1.4",

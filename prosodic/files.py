@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -34,9 +34,9 @@ def _refuse_oversized(size: int, path: StrPath) -> None:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 30} GiB", "Split it by recording.", path=path)
 
 
-def decode(content: bytes, path: StrPath) -> str:
+def decode(content: bytes, path: StrPath, encoding: str = "utf-8-sig") -> str:
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError("not UTF-8 text", "Save the file as UTF-8.", path=path, line=line) from None
@@ -46,23 +46,26 @@ def read_text(path: StrPath) -> str:
     return decode(read_bytes(path), path)
 
 
+def split_lines(text: str, path: StrPath) -> list[str]:
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if len(longest := max(lines, key=len)) > MAX_LINE_CHARACTERS:
+        cause = f"line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+        raise InputError(cause, "Break it into lines.", path=path, line=lines.index(longest) + 1)
+    return lines
+
+
 def numbered_lines(text: str, path: StrPath) -> Iterator[tuple[int, str]]:
     """Stripped, non-blank lines with their numbers."""
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            cause = f"line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
-            raise InputError(cause, "Break it into lines.", path=path, line=number)
-        if line := line.strip():
-            yield number, line
+    return ((number, line) for number, line in enumerate(map(str.strip, split_lines(text, path)), 1) if line)
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     return numbered_lines(read_text(path), path)
 
 
-def parse_json_values(text: str, path: StrPath) -> Iterator[Any]:
+def parse_json_values(text: str, path: StrPath, object_hook: Callable[[Any], Any] | None = None) -> Iterator[Any]:
     """Each value of JSON, JSON Lines, or objects that were printed one after another."""
-    decoder, place = json.JSONDecoder(), 0
+    decoder, place = json.JSONDecoder(object_hook=object_hook), 0
     while found := _NOT_SPACE.search(text, place):
         with _json_errors(path):
             value, place = decoder.raw_decode(text, found.start())

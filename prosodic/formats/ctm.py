@@ -2,15 +2,15 @@
 
 import math
 import sys
-from itertools import islice, zip_longest
+from collections.abc import Callable
 
 import numpy as np
 
 from prosodic.errors import InputError
-from prosodic.files import StrPath, numbered_lines, read_text
+from prosodic.files import StrPath, read_text, split_lines
 from prosodic.formats.times import UNKNOWN, check_times, parse_column
 from prosodic.labels import UNLABELLED
-from prosodic.transcript import Array, Transcript
+from prosodic.transcript import Array, Transcript, factorise
 
 EXTRA_FIELDS = "ctm-extra"  # the label that carries confidence and any later fields
 _BLOCK_LINES = 20_000
@@ -18,31 +18,44 @@ _BLOCK_LINES = 20_000
 
 def parse_numbered_ctm(text: str, path: StrPath) -> tuple[Transcript, Array]:
     """The rows in file order, and the line of each."""
-    numbered = (pair for pair in numbered_lines(text, path) if not pair[1].startswith(";;"))
-    parts, numbers = [], [np.empty(0, dtype=np.int64)]
-    while block := list(islice(numbered, _BLOCK_LINES)):
-        numbers.append(np.array([number for number, _ in block]))
-        parts.append(_parse_block([line.split(None, 5) for _, line in block], numbers[-1], path))
-    transcript, lines = Transcript.concatenate(parts), np.concatenate(numbers)
-    check_times(transcript, path, lines)
-    return transcript, lines
+    lines = split_lines(text, path)
+    if ";;" in text:
+        lines = ["" if line.lstrip().startswith(";;") else line for line in lines]
+    blocks = [_parse_block(lines[at : at + _BLOCK_LINES], at + 1, path) for at in range(0, len(lines), _BLOCK_LINES)]
+    del lines
+    transcript, numbers = Transcript.concatenate(b[0] for b in blocks), np.concatenate([b[1] for b in blocks])
+    check_times(transcript, path, numbers)
+    return transcript, numbers
 
 
-def _parse_block(rows: list[list[str]], lines: Array, path: StrPath) -> Transcript:
-    widths = np.fromiter(map(len, rows), dtype=np.int64)
-    if widths.min() < 5:
+def _parse_block(lines: list[str], first_number: int, path: StrPath) -> tuple[Transcript, Array]:
+    """All fields go into one array: a list for each line would keep the garbage collector busy."""
+    widths = np.fromiter(map(len, map(str.split, lines)), dtype=np.int64)
+    numbers, widths = np.flatnonzero(widths) + first_number, widths[widths > 0]
+    if (widths < 5).any():
         remedy = "A CTM line is: recording channel start duration word [confidence]."
-        line = lines[widths.argmin()]
-        raise InputError(f"{widths.min()} fields where 5 are needed", remedy, path=path, line=line)
-    recordings, speakers, starts, durations, words, *rest = zip_longest(*rows, fillvalue=UNLABELLED)
-    for extra in (extra for column in rest for extra in dict.fromkeys(column)):
-        if extra[0].isalpha() and extra.split()[0].upper() not in ("NA", "NAN"):
-            remedy = "Write one word a line; the sixth field is a confidence."
-            raise InputError(f"{extra[:40]!r} follows the word", remedy, path=path, line=lines[rest[0].index(extra)])
-    start = parse_column(starts, path, lines)
-    end = np.round(start + parse_column(durations, path, lines), 6)
-    word, speaker, recording, *extras = (list(map(sys.intern, c)) for c in (words, speakers, recordings, *rest))
-    return Transcript.of(word, start, end, speaker, recording, dict(zip([EXTRA_FIELDS], extras, strict=False)))
+        raise InputError(f"{widths.min()} fields where 5 are needed", remedy, path=path, line=numbers[widths.argmin()])
+    fields, firsts = np.array(" ".join(lines).split(), dtype=object), np.cumsum(widths) - widths
+    recordings, speakers, starts, durations, words = (fields[firsts + column] for column in range(5))
+    labels = {}
+    if (widths > 5).any():
+        extras = np.where(widths > 5, fields[firsts + widths - 1], UNLABELLED)
+        for row in np.flatnonzero(widths > 6):
+            extras[row] = " ".join(fields[firsts[row] + 5 : firsts[row] + widths[row]])
+        for extra in dict.fromkeys(extras):
+            if extra[0].isalpha() and extra.split()[0].upper() not in ("NA", "NAN"):
+                cause, line = f"{extra[:40]!r} follows the word", numbers[np.argmax(extras == extra)]
+                raise InputError(cause, "Write one word a line; the sixth field is a confidence.", path=path, line=line)
+        labels[EXTRA_FIELDS] = _for_each_distinct(sys.intern, extras)
+    start = parse_column(starts, path, numbers)
+    end = np.round(start + parse_column(durations, path, numbers), 6)
+    word, speaker, recording = (_for_each_distinct(sys.intern, column) for column in (words, speakers, recordings))
+    return Transcript(word, start, end, speaker, recording, labels), numbers
+
+
+def _for_each_distinct(function: Callable[[str], str], values: Array) -> Array:
+    codes, distinct = factorise(values)
+    return np.array(list(map(function, distinct)), dtype=object)[codes]
 
 
 def parse_ctm(text: str, path: StrPath) -> Transcript:
@@ -57,14 +70,11 @@ def read_ctm(path: StrPath) -> Transcript:
 
 def format_ctm(transcript: Transcript) -> str:
     starts, ends = transcript.start.round(3), transcript.end.round(3)
-    columns = transcript.recording, transcript.speaker, starts.tolist(), (ends - starts).tolist(), transcript.word
-    return "".join(
-        f"{field(recording)} {field(speaker)} {_seconds(start)} {_seconds(duration)} {field(word)}"
-        + ("\n" if extra == UNLABELLED else f" {extra}\n")
-        for recording, speaker, start, duration, word, extra in zip(
-            *columns, transcript.label(EXTRA_FIELDS), strict=True
-        )
+    names = (_for_each_distinct(field, c) for c in (transcript.recording, transcript.speaker, transcript.word))
+    extras = _for_each_distinct(
+        lambda extra: "" if extra == UNLABELLED else f" {extra}", transcript.label(EXTRA_FIELDS)
     )
+    return "".join(map("{0} {1} {3} {4} {2}{5}\n".format, *names, _seconds(starts), _seconds(ends - starts), extras))
 
 
 def field(text: str) -> str:
@@ -72,5 +82,5 @@ def field(text: str) -> str:
     return "_".join(text.split()) or "1"
 
 
-def _seconds(value: float) -> str:
-    return UNKNOWN if math.isnan(value) else f"{value:.3f}"
+def _seconds(values: Array) -> list[str]:
+    return [UNKNOWN if math.isnan(value) else f"{value:.3f}" for value in values.tolist()]

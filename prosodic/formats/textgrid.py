@@ -1,50 +1,83 @@
-"""Praat TextGrids, through praatio. Tiers are `words` and `phones`, or `<speaker> - words` as the MFA names them."""
+"""Praat TextGrids, long and short. Tiers are `words` and `phones`, or `<speaker> - words` as the MFA names them."""
 
+import codecs
 import re
-import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from prosodic.errors import InputError
-from prosodic.files import StrPath, read_bytes
+from prosodic.files import StrPath, decode, read_bytes
 from prosodic.formats.spans import Span, words_of_spans
-from prosodic.formats.times import check_times, parse_seconds
+from prosodic.formats.times import check_times, parse_column
 from prosodic.transcript import Transcript
 
 _TIER = re.compile(r"(?:(.*?)\s*-\s*)?(word|phone)s?", re.IGNORECASE)
+# Only quoted texts and numbers count: the labels, [indices] and !comments around them are for people.
+_VALUE = re.compile(r'(?:[^"\d.!\[-]++|\[\d*\]|!.*)*+("[^"]*+(?:""[^"]*+)*+"|\S+|\Z)')
+_VALUES_PER_ENTRY = {'"IntervalTier"': 3, '"TextTier"': 2}
 _SHORTEST = 0.001
+_TIER_FORM = """\
+    item [%d]:
+        class = "IntervalTier"
+        name = "%s"
+        xmin = 0
+        xmax = %.4f
+        intervals: size = %d
+"""
+_INTERVAL_FORM = """\
+        intervals [%d]:
+            xmin = %.4f
+            xmax = %.4f
+            text = "%s"
+"""
 
 
-def _tiers(content: bytes, path: StrPath) -> dict[str, list[tuple[float, float, str]]]:
-    from praatio import textgrid
-    from praatio.utilities.errors import PraatioException
+def _unquoted(value: str) -> str:
+    if len(value) < 2 or not value[0] == value[-1] == '"':
+        raise ValueError
+    return value[1:-1].replace('""', '"')
 
-    # praatio reads only from a path; it tells Praat's UTF-16 from UTF-8 itself.
-    with tempfile.NamedTemporaryFile() as copy:
-        copy.write(content)
-        copy.flush()
-        try:
-            grid = textgrid.openTextgrid(copy.name, False, reportingMode="silence", duplicateNamesMode="rename")
-        except (PraatioException, ValueError, LookupError, TypeError, AttributeError) as error:
-            cause = f"not a readable TextGrid ({str(error)[:100]})"
-            raise InputError(cause, "Save it from Praat as a text file.", path=path) from None
-    return {
-        tier.name: [(parse_seconds(start, path), parse_seconds(end, path), text) for start, end, text in tier.entries]
-        for tier in grid.tiers
-        if isinstance(tier, textgrid.IntervalTier)
-    }
+
+def _interval_tiers(values: list[str]) -> Iterator[tuple[str, list[str], list[str], list[str]]]:
+    """The name of each, and the texts, starts and ends of its labelled intervals."""
+    place = 5
+    for _ in range(int(values[4])):
+        kind, name, _, _, count = values[place : place + 5]
+        first, place = place + 5, place + 5 + _VALUES_PER_ENTRY[kind] * int(count)
+        if not first <= place <= len(values):
+            raise ValueError
+        if kind == '"IntervalTier"':
+            kept = [at for at in range(first, place, 3) if values[at + 2] != '""']
+            starts, ends, texts = ([values[at + offset] for at in kept] for offset in range(3))
+            yield _unquoted(name).strip(), list(map(_unquoted, texts)), starts, ends
+    if place != len(values):
+        raise ValueError
+
+
+def _tiers(text: str, path: StrPath) -> list[tuple[str, list[Span]]]:
+    try:
+        tiers = list(_interval_tiers(list(filter(None, _VALUE.findall(text)))))
+    except (ValueError, LookupError):
+        cause = "not a readable TextGrid: it is cut short, or holds other entries than it announces"
+        raise InputError(cause, "Save it from Praat as a text file.", path=path) from None
+    return [
+        (name, list(map(Span, texts, parse_column(starts, path).tolist(), parse_column(ends, path).tolist())))
+        for name, texts, starts, ends in tiers
+    ]
 
 
 def parse_textgrid(content: bytes, path: StrPath, recording: str) -> tuple[Transcript, Transcript]:
     """The words and the phones. With no tier named `words`, every other interval tier is a speaker."""
-    tiers = _tiers(content, path)
-    roles = {name: (m[1] or "", m[2].lower()) if (m := _TIER.fullmatch(name.strip())) else None for name in tiers}
-    if not any(role and role[1] == "word" for role in roles.values()):
-        roles = {name: role or (name if len(tiers) > 1 else "", "word") for name, role in roles.items()}
+    utf16 = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))  # Praat's choice for all but ASCII
+    tiers = _tiers(decode(content, path, "utf-16" if utf16 else "utf-8-sig"), path)
+    roles = [(m[1] or "", m[2].lower()) if (m := _TIER.fullmatch(name)) else None for name, _ in tiers]
+    if not any(role and role[1] == "word" for role in roles):
+        roles = [role or (name if len(tiers) > 1 else "", "word") for role, (name, _) in zip(roles, tiers, strict=True)]
 
     def spans(kind: str) -> list[Span]:
-        chosen = [(role[0], tiers[name]) for name, role in roles.items() if role and role[1] == kind]
-        return [Span(text, start, end, speaker) for speaker, entries in chosen for start, end, text in entries]
+        chosen = [(role[0], own) for role, (_, own) in zip(roles, tiers, strict=True) if role and role[1] == kind]
+        return [Span(text, start, end, speaker) for speaker, own in chosen for text, start, end, _ in own]
 
     words = words_of_spans(sorted(spans("word"), key=lambda span: span.start), recording)
     check_times(words, path)
@@ -55,18 +88,26 @@ def read_alignment(path: Path) -> tuple[Transcript, Transcript]:
     return parse_textgrid(read_bytes(path), path, path.stem)
 
 
-def format_textgrid(tiers: Mapping[str, Iterable[Span]]) -> str:
-    """A tier cannot hold empty or overlapping intervals, so those are nudged apart."""
-    from praatio.utilities.constants import Interval
-    from praatio.utilities.textgrid_io import getTextgridAsStr
+def format_textgrid(tiers: Mapping[str, Sequence[Span]]) -> Iterator[str]:
+    """In the long form."""
+    filled = {name: list(_intervals(spans)) for name, spans in tiers.items()}
+    last = max((intervals[-1][1] for intervals in filled.values() if intervals), default=1.0)
+    yield f'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\nxmax = {last:.4f}\n'
+    yield f"tiers? <exists>\nsize = {len(filled)}\nitem []:\n"
+    for number, (name, intervals) in enumerate(filled.items(), 1):
+        if (reached := intervals[-1][1] if intervals else 0.0) < last:
+            intervals.append((reached, last, ""))
+        yield _TIER_FORM % (number, name.replace('"', '""'), last, len(intervals))
+        for place, (start, end, text) in enumerate(intervals, 1):
+            yield _INTERVAL_FORM % (place, start, end, text.replace('"', '""'))
 
-    entries: dict[str, list[Interval]] = {name: [] for name in tiers}
-    for name, spans in tiers.items():
-        ordered, clock = list(spans), 0.0
-        for span, following in zip(ordered, [*ordered[1:], None], strict=False):
-            start = round(max(span.start, clock), 4)
-            clock = round(max(min(span.end, following.start if following else span.end), start + _SHORTEST), 4)
-            entries[name].append(Interval(float(start), float(clock), span.text))
-    extent = {"xmin": 0.0, "xmax": max((tier[-1].end for tier in entries.values() if tier), default=1.0)}
-    listed = [{"class": "IntervalTier", "name": name, "entries": tier, **extent} for name, tier in entries.items()]
-    return str(getTextgridAsStr({"tiers": listed, **extent}, "long_textgrid", includeBlankSpaces=True))
+
+def _intervals(spans: Sequence[Span]) -> Iterator[tuple[float, float, str]]:
+    """A tier has no gaps, and no empty or overlapping intervals, so those are nudged apart."""
+    clock = 0.0
+    for span, following in zip_longest(spans, spans[1:]):
+        start = round(max(span.start, clock), 4)
+        if start > clock:
+            yield clock, start, ""
+        clock = round(max(min(span.end, following.start if following else span.end), start + _SHORTEST), 4)
+        yield start, clock, span.text

@@ -31,13 +31,13 @@ def parse_seconds(value: Any, path: StrPath, line: int | None = None) -> float:
     return seconds
 
 
-def parse_column(values: Sequence[str], path: StrPath, lines: Array) -> Array:
+def parse_column(values: Sequence[Any] | Array, path: StrPath, lines: Array | None = None) -> Array:
     """`parse_seconds` for many values at once."""
-    with suppress(ValueError):
+    with suppress(TypeError, ValueError, OverflowError):
         seconds = np.fromiter(map(float, values), dtype=np.float64)
         if ((seconds >= 0) & (seconds <= MAX_SECONDS)).all():
             return seconds
-    return np.array([parse_seconds(value, path, line) for value, line in zip(values, lines, strict=True)])
+    return np.array([parse_seconds(v, path, None if lines is None else lines[row]) for row, v in enumerate(values)])
 
 
 def check_times(transcript: Transcript, path: StrPath, lines: Array | None = None) -> None:

@@ -3,9 +3,9 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice, pairwise
+from itertools import compress, groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,7 +18,7 @@ from prosodic.formats.keyed import write_keyed
 from prosodic.formats.spans import Span
 from prosodic.formats.subtitles import format_srt, format_vtt
 from prosodic.formats.textgrid import format_textgrid
-from prosodic.segmentation.result import Segmentation, Sentence
+from prosodic.segmentation.result import Segmentation, Sentence, Word
 from prosodic.transcript import Array
 
 _SUFFIXES = {"text": ".txt", "chapters": ".chapters.vtt", "textgrid": ".TextGrid"}
@@ -56,22 +56,19 @@ def _text(result: Segmentation) -> Iterator[str]:
 
 
 def _json(result: Segmentation) -> Iterator[str]:
-    def listed(items: Iterator[Any], unasked: Iterable[str]) -> Iterator[str]:
-        separator, dropped = "", tuple(unasked)
-        while block := [item._asdict() for item in islice(items, _BLOCK)]:
-            for entry in block:
-                for key in dropped:
-                    del entry[key]
-            yield separator + json.dumps(block, ensure_ascii=False, separators=(",", ":"))[1:-1].replace(
-                '},{"', '},\n{"'
-            )
+    def listed(items: Iterator[Any], fields: Sequence[str], unasked: Collection[str]) -> Iterator[str]:
+        separator, wanted = "", [name not in unasked for name in fields]
+        keys = list(compress(fields, wanted))
+        while block := [dict(zip(keys, compress(item, wanted), strict=True)) for item in islice(items, _BLOCK)]:
+            entries = json.dumps(block, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+            yield separator + entries[1:-1].replace('},{"', '},\n{"')
             separator = ",\n"
 
     yield '{"words": [\n'
-    yield from listed(result.iter_words(), ["disfluency"] if result.disfluency is None else [])
+    yield from listed(result.iter_words(), Word._fields, ["disfluency"] if result.disfluency is None else [])
     yield '\n], "sentences": [\n'
-    unasked = (key for key in ("act", "topic") if all(getattr(s, key) is None for s in result.sentences))
-    yield from listed(iter(result.sentences), unasked)
+    unasked = [key for key in ("act", "topic") if all(getattr(s, key) is None for s in result.sentences)]
+    yield from listed(iter(result.sentences), Sentence._fields, unasked)
     yield f'\n], "evidence": {json.dumps(result.evidence)}}}\n'
 
 
@@ -118,7 +115,7 @@ def _textgrid(result: Segmentation) -> Iterator[str]:
         prefix, kept = cue.speaker and f"{cue.speaker} - ", rows[result.text[rows] != ""]
         tiers[f"{prefix}sentences"].append(cue)
         tiers[f"{prefix}words"] += map(Span, timed.word[kept], timed.start[kept].tolist(), timed.end[kept].tolist())
-    yield format_textgrid(tiers or {"sentences": [], "words": []})
+    return format_textgrid(tiers or {"sentences": [], "words": []})
 
 
 _RENDERERS: dict[str, Callable[[Segmentation], Iterator[str]]] = {

@@ -85,7 +85,7 @@ def test_users_own_alignments(tmp_path, kind):
     phones = Transcript.of(["W_B", "IY1_E", "SIL"], [5, 5.05, 5.6], [5.05, 5.14, 6], "1", "call")
     if kind == "textgrid":
         tiers = {name: list(map(Span, t.word, t.start, t.end)) for name, t in (("words", words), ("phones", phones))}
-        files = {"A/call.TextGrid": format_textgrid(tiers)}
+        files = {"A/call.TextGrid": "".join(format_textgrid(tiers))}
     else:
         offset, key = (5, "u") if kind == "segments" else (0, "call")
         parts = {"words.ctm": words, "phones.ctm": phones}
