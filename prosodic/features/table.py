@@ -26,15 +26,24 @@ FrameLookup = Callable[[StreamKey], Table]
 def word_features(dataset: Dataset, statistics: DurationStatistics, frames: FrameLookup | None = None) -> Table:
     """Every feature that the evidence at hand allows. None depends on a label."""
     transcript = with_usable_times(dataset.transcript)
-    columns = pause_features(transcript) | word_duration_features(transcript, statistics)
-    columns |= rhythm_features(transcript, columns["duration.word.z"])
+    columns: dict[str, Array] = {}
+
+    def add(group: dict[str, Array]) -> None:  # in single precision at once, which halves the peak of memory
+        columns.update((name, values.astype(np.float32, copy=False)) for name, values in group.items())
+
+    add(pause_features(transcript))
+    add(durations := word_duration_features(transcript, statistics))
+    lengthening = durations["duration.word.z"]
+    del durations
+    add(rhythm_features(transcript, lengthening))
     if dataset.phones is not None:
-        columns |= phone_duration_features(transcript, dataset.phones, statistics)
+        add(phone_duration_features(transcript, dataset.phones, statistics))
     if frames is not None:
-        columns |= _frame_features(transcript, frames)
+        add(_frame_features(transcript, frames))
     elif dataset.word_prosody is not None:
-        columns |= word_prosody_features(transcript, dataset.word_prosody)
-    return Table.of(columns | turn_features(transcript), len(transcript))
+        add(word_prosody_features(transcript, dataset.word_prosody))
+    add(turn_features(transcript))
+    return Table.of(columns, len(transcript))
 
 
 def timing_columns(transcript: Transcript, statistics: DurationStatistics) -> Iterator[tuple[str, Array]]:

@@ -21,10 +21,12 @@ def prosody_table(speech: Speech, durations: StrPath | None = None) -> Table:
     """A row for each word of `speech.transcript`. Noises are no words: theirs are undefined."""
     spoken = np.flatnonzero(speech.transcript.tokens != "")
     statistics = DurationStatistics.load(durations or SHIPPED / "durations.json")
-    dataset = Dataset(speech.transcript.take(spoken))
+    dataset = Dataset(speech.transcript if len(spoken) == len(speech.transcript) else speech.transcript.take(spoken))
     if speech.audio and statistics.phones:
         dataset = Dataset(dataset.transcript, phones=speech.aligned()[1])
     table = word_features(dataset, statistics, speech.frames if speech.audio else None)
+    if dataset.transcript is speech.transcript:
+        return table
     values = np.full((len(speech.transcript), len(table.names)), np.nan, dtype=np.float32)
     values[spoken] = table.values
     return Table(table.names, values)
