@@ -15,6 +15,7 @@ from prosodic.tasks.registry import TASKS
 
 _SYNTHETIC = "The corpus is synthetic: these figures show that the stages run, and say nothing about accuracy."
 _GENERATED = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
+_TASK_SECTION = re.compile(r"^### `--task (\S+)`\n(.*?)(?=^### |\Z)", re.DOTALL | re.MULTILINE)
 
 
 def report(experiment: Experiment, folders: list[Path], recipe: str, out: Path) -> None:
@@ -59,18 +60,18 @@ def _charts(scored: Sequence[Scored], headline: str) -> list[tuple[str, bytes]]:
 
 
 def publish(work: Path, readme: Path) -> None:
-    """Replace what stands between the README's two markers with the tables of every task that has been run."""
+    """Between the README's two markers, replace the tables of each task that has been run. Other tasks keep theirs."""
     text = read_text(readme)
-    if not _GENERATED.search(text):
-        raise InputError(
-            "no place for results", "Add the lines <!-- results --> and <!-- end of results -->.", path=readme
-        )
-    files = {task: work / "exp" / task / "results.json" for task in TASKS}
-    parts = [
-        "\n".join([f"### `--task {task}`\n", *(table.markdown() for table in all_tables(task, read_json(file)))])
-        for task, file in files.items()
-        if file.exists()
-    ]
-    if not parts:
+    if not (block := _GENERATED.search(text)):
+        remedy = "Add the lines <!-- results --> and <!-- end of results -->."
+        raise InputError("no place for results", remedy, path=readme)
+    fresh = {
+        task: "\n".join(table.markdown() for table in all_tables(task, read_json(file)))
+        for task in TASKS
+        if (file := work / "exp" / task / "results.json").exists()
+    }
+    if not fresh:
         raise InputError("no task has results here", "Run stage 9.", path=work)
-    write_text(readme, _GENERATED.sub(lambda _: "\n".join(parts), text))
+    tables = dict(_TASK_SECTION.findall(block[0])) | fresh
+    sections = "\n".join(f"### `--task {task}`\n\n{tables[task].strip()}\n" for task in TASKS if task in tables)
+    write_text(readme, text[: block.start()] + sections + text[block.end() :])

@@ -48,6 +48,15 @@ def test_results_are_published_between_the_markers(mini, tmp_path):
     assert re.fullmatch(r"top\n<!-- results -->\n### .*Table 1.*-->\nend\n", readme.read_text(), re.DOTALL)
 
 
+def test_publishing_keeps_the_tasks_that_were_not_run(mini, tmp_path):
+    old = "<!-- results -->\n### `--task sentence`\n\nstale\n\n### `--task topic`\n\nkept\n<!-- end of results -->\n"
+    rows = (mini / "exp/sentence/results.json").read_text()
+    readme = write_files(tmp_path, {"r": old, "exp/sentence/results.json": rows}) / "r"
+    prosodic("publish-results", tmp_path, readme)
+    assert "stale" not in readme.read_text() and "Table 1" in readme.read_text()
+    assert readme.read_text().endswith("\n\n### `--task topic`\n\nkept\n<!-- end of results -->\n")
+
+
 def test_a_logarithmic_axis_has_plain_numbers():
     chart = line_chart({"lm": [[1, 9], [3000, 5]]}, "round", "error", log_x=True)
     assert b"mathdefault" not in chart and b"<!-- 1000 -->" in chart
