@@ -1,6 +1,7 @@
 """The network as ONNX, with 8-bit embeddings to keep the file small."""
 
 import copy
+import logging
 import warnings
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def quantise(network_file: Path, path: Path, operator: str) -> None:
     """Run one kind of operator in 8 bits, which is twice as fast."""
     from onnxruntime.quantization import quantize_dynamic
 
+    logging.getLogger().addFilter(lambda record: "pre-processing" not in record.getMessage())  # no use to an LSTM
     with atomic_path(path) as partial:
         # The reduced range keeps processors without VNNI from saturating; only what we ship must suit them all.
         options = {"per_channel": True, "reduce_range": operator == "LSTM"}
