@@ -46,7 +46,8 @@ done
 [ -n "$corpus" ] || [ -x "$root/local/$recipe.sh" ] || [ "$stage" -gt 0 ] || fail "the recipe $recipe needs --corpus DIR."
 
 : "${work:=$root/egs/$recipe}" "${conf:=$root/conf}"
-: "${tagger_config:=$conf/tagger/${tagger_size:-large}.conf}"
+[ -n "$tagger_config" ] || [ ! -f "$conf/tagger/$task.conf" ] || tagger_config=$conf/tagger/$task.conf
+: "${tagger_config:=$conf/tagger/large.conf}"
 for name in work corpus conf asr_ctm nbest alignments tagger tagger_config; do
   [[ -z ${!name} || ${!name} == /* ]] || printf -v "$name" %s "$PWD/${!name}"
   [[ -z ${!name} || -e ${!name} || $name == work ]] || fail "--${name//_/-}: ${!name} does not exist."

@@ -1,4 +1,3 @@
 # shellcheck shell=bash disable=SC2034
 reader=swbd
 style=acts
-tagger_size=quick
