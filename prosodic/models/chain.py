@@ -15,16 +15,10 @@ def forward_backward(log_initial: Array, log_transitions: Array, log_emissions: 
     after = _propagate(np.zeros_like(initial), transitions.T.copy(), emissions[::-1].copy())[::-1]
     joint = before + emissions + after
     peaks = joint.max(axis=1, keepdims=True)
-    _require_path(peaks)
+    if not np.isfinite(peaks).all():
+        raise ValueError("no path has a finite score")
     joint = np.exp(joint - peaks)
     return joint / joint.sum(axis=1, keepdims=True)
-
-
-def viterbi(log_initial: Array, log_transitions: Array, log_emissions: Array) -> Array:
-    """The most probable state at each step, taken together."""
-    path, score = _best_path(*_checked(log_initial, log_transitions, log_emissions))
-    _require_path(score)
-    return path
 
 
 def _checked(*scores: Array) -> tuple[Array, Array, Array]:
@@ -32,11 +26,6 @@ def _checked(*scores: Array) -> tuple[Array, Array, Array]:
     if initial.ndim != 1 or transitions.shape != 2 * initial.shape or emissions.shape[1:] != initial.shape:
         raise ValueError("expected shapes [states], [states, states] and [steps, states]")
     return initial, transitions, emissions
-
-
-def _require_path(scores: Array | float) -> None:
-    if not np.isfinite(scores).all():
-        raise ValueError("no path has a finite score")
 
 
 @njit(cache=True)
@@ -62,23 +51,3 @@ def _propagate(initial: Array, log_transitions: Array, emissions: Array) -> Arra
                 peak = terms.max()
                 reached[step, state] = peak + np.log(np.exp(terms - peak).sum()) if peak > -np.inf else peak
     return reached
-
-
-@njit(cache=True)
-def _best_path(initial: Array, transitions: Array, emissions: Array) -> tuple[Array, float]:
-    steps, states = emissions.shape
-    path, came_from = np.zeros(steps, np.int64), np.zeros((steps, states), np.int32)
-    if steps == 0:
-        return path, 0.0
-    scores = initial + emissions[0]
-    for step in range(1, steps):
-        best = np.full(states, -np.inf)
-        for source in range(states):
-            for state in range(states):
-                if scores[source] + transitions[source, state] > best[state]:
-                    best[state], came_from[step, state] = scores[source] + transitions[source, state], source
-        scores = best + emissions[step]
-    path[-1] = scores.argmax()
-    for step in range(steps - 1, 0, -1):
-        path[step - 1] = came_from[step, path[step]]
-    return path, scores.max()

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from prosodic.models.chain import forward_backward, viterbi
+from prosodic.models.chain import forward_backward
 
 
 @pytest.mark.parametrize("steps", [1, 2, 6])
@@ -18,13 +18,11 @@ def test_agrees_with_enumeration(steps, spread):
     mass = np.exp(scores - scores.max())
     expected = np.array([np.bincount(column, mass) for column in paths.T]) / mass.sum()
     assert forward_backward(initial, transitions, emissions) == pytest.approx(expected)
-    assert viterbi(initial, transitions, emissions).tolist() == paths[scores.argmax()].tolist()
 
 
-@pytest.mark.parametrize("decode", [forward_backward, viterbi])
-def test_empty_impossible_and_misshapen_input(decode):
-    assert len(decode(np.zeros(2), np.zeros((2, 2)), np.zeros((0, 2)))) == 0
+def test_empty_impossible_and_misshapen_input():
+    assert len(forward_backward(np.zeros(2), np.zeros((2, 2)), np.zeros((0, 2)))) == 0
     with pytest.raises(ValueError, match="no path"):
-        decode(np.zeros(2), np.zeros((2, 2)), np.full((3, 2), -np.inf))
+        forward_backward(np.zeros(2), np.zeros((2, 2)), np.full((3, 2), -np.inf))
     with pytest.raises(ValueError, match="shapes"):
-        decode(np.zeros(2), np.zeros((2, 2)), np.zeros((3, 4)))
+        forward_backward(np.zeros(2), np.zeros((2, 2)), np.zeros((3, 4)))
