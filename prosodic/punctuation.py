@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from prosodic.labels import NO, UNLABELLED, YES
-from prosodic.transcript import Array, Transcript
+from prosodic.transcript import Array, Transcript, map_distinct
 
 MARKS = {"none": "", "comma": ",", "period": ".", "question": "?", "abandoned": "—"}
 SENTENCE_MARKS = ("period", "question", "abandoned")
@@ -54,17 +54,18 @@ def case_class(word: str) -> str:
     return "capital" if letters and letters[0].isupper() else "lower"
 
 
-def marks_of(words: Sequence[str] | Array) -> list[str]:
-    """The punctuation class after each word of written text."""
-    return [mark_class(split_mark(word)[1]) for word in words]
+def _mark_after(word: str) -> str:
+    return mark_class(split_mark(word)[1])
+
+
+def _bare(word: str) -> str:
+    return (split_mark(word)[0].strip("\"'“”‘’«»()").rstrip(".") or word).lower()
 
 
 def label_written(transcript: Transcript, marks: Sequence[str] | Array | None = None) -> Transcript:
     """Move case and punctuation from the words into labels. `marks` are classes, if the source lists them apart."""
-    punctuation = np.array(marks_of(transcript.word) if marks is None else marks, dtype=object)
-    ends = np.isin(punctuation, SENTENCE_MARKS)
-    case = np.array([case_class(word) for word in transcript.word], dtype=object)
+    punctuation = map_distinct(_mark_after, transcript.word) if marks is None else np.array(marks, dtype=object)
+    ends, case = np.isin(punctuation, SENTENCE_MARKS), map_distinct(case_class, transcript.word)
     case[transcript.shifted(ends, -1, True) & (case == "capital")] = UNLABELLED  # any word is capitalised there
-    bare = [(split_mark(word)[0].strip("\"'“”‘’«»()").rstrip(".") or word).lower() for word in transcript.word]
     labels = {"sentence": np.where(ends, YES, NO).tolist(), "punctuation": punctuation, "case": case}
-    return replace(transcript, word=np.array(bare, dtype=object)).with_labels(labels)
+    return replace(transcript, word=map_distinct(_bare, transcript.word)).with_labels(labels)

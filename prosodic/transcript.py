@@ -1,7 +1,7 @@
 """Words, times, speakers and labels as columns: the one type that all layers pass."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -26,6 +26,12 @@ def factorise(values: Iterable[Key]) -> tuple[Array, list[Key]]:
     """A code for each value, and the distinct values in order of first appearance."""
     codes: dict[Key, int] = defaultdict(count().__next__)
     return np.fromiter(map(codes.__getitem__, values), dtype=np.int64), list(codes)
+
+
+def map_distinct(function: Callable[[str], Any], values: Iterable[str]) -> Array:
+    """`function` of each value, called once for each distinct one."""
+    codes, distinct = factorise(values)
+    return np.array(list(map(function, distinct)), dtype=object)[codes]
 
 
 def group_rows(codes: Array) -> list[Array]:

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections.abc import Callable
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from prosodic.errors import InputError
 from prosodic.files import StrPath, read_text, split_lines
 from prosodic.formats.times import UNKNOWN, check_times, parse_column
 from prosodic.labels import UNLABELLED
-from prosodic.transcript import Array, Transcript, factorise
+from prosodic.transcript import Array, Transcript, map_distinct
 
 EXTRA_FIELDS = "ctm-extra"  # the label that carries confidence and any later fields
 _BLOCK_LINES = 20_000
@@ -46,16 +45,11 @@ def _parse_block(lines: list[str], first_number: int, path: StrPath) -> tuple[Tr
             if extra[0].isalpha() and extra.split()[0].upper() not in ("NA", "NAN"):
                 cause, line = f"{extra[:40]!r} follows the word", numbers[np.argmax(extras == extra)]
                 raise InputError(cause, "Write one word a line; the sixth field is a confidence.", path=path, line=line)
-        labels[EXTRA_FIELDS] = _for_each_distinct(sys.intern, extras)
+        labels[EXTRA_FIELDS] = map_distinct(sys.intern, extras)
     start = parse_column(starts, path, numbers)
     end = np.round(start + parse_column(durations, path, numbers), 6)
-    word, speaker, recording = (_for_each_distinct(sys.intern, column) for column in (words, speakers, recordings))
+    word, speaker, recording = (map_distinct(sys.intern, column) for column in (words, speakers, recordings))
     return Transcript(word, start, end, speaker, recording, labels), numbers
-
-
-def _for_each_distinct(function: Callable[[str], str], values: Array) -> Array:
-    codes, distinct = factorise(values)
-    return np.array(list(map(function, distinct)), dtype=object)[codes]
 
 
 def parse_ctm(text: str, path: StrPath) -> Transcript:
@@ -70,10 +64,8 @@ def read_ctm(path: StrPath) -> Transcript:
 
 def format_ctm(transcript: Transcript) -> str:
     starts, ends = transcript.start.round(3), transcript.end.round(3)
-    names = (_for_each_distinct(field, c) for c in (transcript.recording, transcript.speaker, transcript.word))
-    extras = _for_each_distinct(
-        lambda extra: "" if extra == UNLABELLED else f" {extra}", transcript.label(EXTRA_FIELDS)
-    )
+    names = (map_distinct(field, c) for c in (transcript.recording, transcript.speaker, transcript.word))
+    extras = map_distinct(lambda extra: "" if extra == UNLABELLED else f" {extra}", transcript.label(EXTRA_FIELDS))
     return "".join(map("{0} {1} {3} {4} {2}{5}\n".format, *names, _seconds(starts), _seconds(ends - starts), extras))
 
 
