@@ -73,7 +73,7 @@ def validate_data(data: Path, check_audio: bool = True) -> Dataset:
 
 
 def _check_audio(data: Path, dataset: Dataset) -> None:
-    from prosodic.speech.audio import AudioSource, duration
+    from prosodic.speech.audio import OVERSHOOT_SECONDS, AudioSource, duration
 
     entries, lengths = read_keyed(data / "wav.scp"), {}
     for utterance in read_utterances(data).values():
@@ -81,7 +81,7 @@ def _check_audio(data: Path, dataset: Dataset) -> None:
         if source not in lengths:
             lengths[source] = duration(AudioSource.from_wav_scp(source))
         rows = dataset.transcript.streams.get((utterance.meeting, utterance.speaker), slice(0))
-        if (last := np.nanmax(dataset.transcript.end[rows], initial=0)) > lengths[source] + 0.5:
+        if (last := np.nanmax(dataset.transcript.end[rows], initial=0)) > lengths[source] + OVERSHOOT_SECONDS:
             cause = f"the audio lasts {lengths[source]:.1f} s but its words run to {last:.1f} s"
             raise InputError(cause, "Check the file and the units of the times.", path=data / "wav.scp", line=line)
 

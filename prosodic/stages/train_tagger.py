@@ -1,6 +1,8 @@
 """Stage 8, training: a tagger from one or more data directories, optionally taught by a larger one."""
 
 import importlib.util
+import shlex
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,7 +41,8 @@ def train_tagger(
 ) -> None:
     """`train` holds the style, share and data directory of each source. A share of 0 is its millions of words."""
     if not all(importlib.util.find_spec(name) for name in ("torch", "transformers", "onnx")):
-        raise InputError("training a tagger needs torch, transformers and onnx", 'Run: pip install ".[train]"')
+        remedy = f"Run: {shlex.quote(sys.executable)} -m pip install 'prosodic-speech[train]'"
+        raise InputError("training a tagger needs torch, transformers and onnx", remedy)
     from prosodic.models.tagger.export import quantise
     from prosodic.models.tagger.fit import Labelled, fit_tagger
 
