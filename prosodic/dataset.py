@@ -7,6 +7,8 @@ import numpy as np
 
 from prosodic.transcript import Array, StreamKey, Transcript
 
+WORD_PROSODY_COLUMNS = ("f0_mean", "f0_std", "energy")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -39,7 +41,7 @@ class Dataset:
     audio: Mapping[StreamKey, str] = field(default_factory=dict)
     # Phones in place of words, with the same streams.
     phones: Transcript | None = None
-    # Per-word `f0_mean`, `f0_std` and `energy` from a corpus that ships them in place of audio.
+    # `WORD_PROSODY_COLUMNS` from a corpus that ships them in place of audio.
     word_prosody: Table | None = None
 
     def take(self, rows: Array) -> "Dataset":

@@ -7,13 +7,11 @@ import numpy as np
 from prosodic.corpora.annotation import topic_numbers
 from prosodic.corpora.layout import Corpus, Layout
 from prosodic.corpora.mrda import read_meeting
-from prosodic.dataset import Dataset, Table
+from prosodic.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
 from prosodic.errors import InputError
 from prosodic.formats.nxt import ID, child_ranges, read_xml
 from prosodic.formats.times import parse_seconds
 from prosodic.transcript import StreamKey, Transcript
-
-_PROSODY = ("f0_mean", "f0_std", "energy")
 
 
 def read(layout: Layout) -> Corpus:
@@ -67,7 +65,10 @@ def _galley_starts(layout: Layout) -> dict[str, list[float]]:
 
 
 def _word_prosody(layout: Layout, transcript: Transcript, speakers: dict[str, str]) -> Table | None:
-    word_files, values = layout.by_stem(".words.xml"), np.full((len(transcript), len(_PROSODY)), np.nan, np.float32)
+    word_files, values = (
+        layout.by_stem(".words.xml"),
+        np.full((len(transcript), len(WORD_PROSODY_COLUMNS)), np.nan, np.float32),
+    )
     for agent, path in layout.by_stem(".prosody.xml").items():
         rows = transcript.streams.get((agent.partition(".")[0], speakers.get(agent, "")))
         if rows is None or agent not in word_files:
@@ -79,11 +80,11 @@ def _word_prosody(layout: Layout, transcript: Transcript, speakers: dict[str, st
                 row = row_at.get(round(parse_seconds(starts.get(word) or None, word_files[agent]), 3))
                 if row is not None:
                     try:
-                        values[row] = [float(entry.get(name, "nan")) for name in _PROSODY]
+                        values[row] = [float(entry.get(name, "nan")) for name in WORD_PROSODY_COLUMNS]
                     except ValueError:
                         raise InputError(
                             f"{word} has a value that is no number", "Unpack it again.", path=path
                         ) from None
     values[~np.isfinite(values)] = np.nan
     values[values[:, 0] == 0, :2] = np.nan  # the release writes 0 for an unvoiced word
-    return Table(_PROSODY, values) if np.isfinite(values).any() else None
+    return Table(WORD_PROSODY_COLUMNS, values) if np.isfinite(values).any() else None

@@ -6,11 +6,13 @@ Folders named `train`, `dev` and `test` are those splits. A folder named `asr-<n
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from prosodic.corpora.layout import Corpus, Layout
 from prosodic.corpora.splits import SPLITS
-from prosodic.dataset import Dataset
+from prosodic.dataset import Dataset, Table
 from prosodic.errors import InputError
-from prosodic.formats.datadir import read_datadir
+from prosodic.formats.datadir import WORD_PROSODY, read_datadir
 from prosodic.labels import YES
 from prosodic.matching import spoken_words
 from prosodic.punctuation import label_written
@@ -36,7 +38,12 @@ def read(layout: Layout) -> Corpus:
         raise InputError("only some folders have a wav.scp", "Give audio for all or for none.", path=layout.root)
     phones = [part.phones for part in parts.values() if part.phones is not None]
     splits = {name: folder.name for name, folder in owner.items() if folder.name in SPLITS[1:]}
-    return Corpus(Dataset(words, audio, Transcript.concatenate(phones) if phones else None), recognised, splits=splits)
+    tables = [part.word_prosody for part in parts.values() if part.word_prosody is not None]
+    if 0 < len(tables) < len(parts):
+        raise InputError(f"only some folders have a {WORD_PROSODY}", "Give one for all or for none.", path=layout.root)
+    prosody = Table(tables[0].names, np.vstack([table.values for table in tables])) if tables else None
+    reference = Dataset(words, audio, Transcript.concatenate(phones) if phones else None, prosody)
+    return Corpus(reference, recognised, splits=splits)
 
 
 def _read(folder: Path, root: Path) -> Dataset:
@@ -48,7 +55,8 @@ def _read(folder: Path, root: Path) -> Dataset:
         # The only times are the edges of segments, which would give the boundaries away.
         words = words.without_times()
     audio = {key: _located(source, folder, root) for key, source in dataset.audio.items()}
-    return replace(dataset, transcript=spoken_words(words), audio=audio, word_prosody=None)
+    prosody = dataset.word_prosody and dataset.word_prosody.take(words.tokens != "")
+    return replace(dataset, transcript=spoken_words(words), audio=audio, word_prosody=prosody)
 
 
 def _located(source: str, *bases: Path) -> str:

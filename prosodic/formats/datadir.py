@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.dataset import Dataset
+from prosodic.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
 from prosodic.errors import InputError
 from prosodic.files import StrPath, read_text, write_text
 from prosodic.formats.ark import Archive, write_word_table
@@ -35,8 +35,16 @@ def read_datadir(path: StrPath, in_file_order: bool = False) -> Dataset:
     transcript = transcript if in_file_order else transcript.take(transcript.spoken_order())
     audio = {(u.meeting, u.speaker): u.audio for u in utterances.values() if u.audio}
     phones = read_phones(folder / "phones.ctm", utterances) if (folder / "phones.ctm").exists() else None
-    prosody = Archive(folder / WORD_PROSODY).word_table(transcript) if (folder / WORD_PROSODY).exists() else None
-    return Dataset(transcript, audio, phones, prosody)
+    return Dataset(transcript, audio, phones, _read_word_prosody(folder / WORD_PROSODY, transcript))
+
+
+def _read_word_prosody(scp: Path, transcript: Transcript) -> Table | None:
+    if not scp.exists():
+        return None
+    if not set(WORD_PROSODY_COLUMNS) <= set((archive := Archive(scp)).names):
+        remedy = f"List the columns, one a line: {', '.join(WORD_PROSODY_COLUMNS)}."
+        raise InputError("a column is not named", remedy, path=scp.with_suffix(".columns"))
+    return archive.word_table(transcript, WORD_PROSODY_COLUMNS)
 
 
 def read_phones(path: Path, utterances: Utterances) -> Transcript:

@@ -8,7 +8,9 @@ from helpers import ROOT, write_files
 
 from prosodic.corpora.splits import split_recordings
 from prosodic.corpora.swda import cluster_act
+from prosodic.dataset import Dataset, Table
 from prosodic.errors import InputError
+from prosodic.formats.datadir import write_datadir
 from prosodic.stages.prepare import read_corpus
 from prosodic.transcript import Transcript
 
@@ -134,6 +136,15 @@ def test_segment_edges_are_no_times_for_training(tmp_path):
     files = {"utt2spk": "u s\nv s\n", "segments": "u r 0 1\nv r 5 6\n", "text": "u Go on.\nv Fine.\n"}
     words = read_corpus("kaldi", write_files(tmp_path, files)).reference.transcript
     assert np.isnan([words.start, words.end]).all() and list(words.streams) == [("r", "s")]
+
+
+def test_own_word_prosody_stays_with_its_words(tmp_path):
+    words, values = Transcript.of(["Go", "[noise]", "on."], recording="r"), np.arange(9.0).reshape(3, 3)
+    write_datadir(tmp_path, Dataset(words, word_prosody=Table(("energy", "f0_mean", "f0_std"), values)))
+    assert read_corpus("kaldi", tmp_path).reference.word_prosody["energy"].tolist() == [0, 6]
+    (tmp_path / "word_prosody.columns").unlink()
+    with pytest.raises(InputError, match="word_prosody.columns: a column is not named"):
+        read_corpus("kaldi", tmp_path)
 
 
 def test_an_unlisted_corpus_is_split_by_speaker(tmp_path):
