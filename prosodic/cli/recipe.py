@@ -12,4 +12,4 @@ def run(args: Namespace) -> None:
     from prosodic.stages.template import lay_out
 
     lay_out(args.folder)
-    print(f"Made {args.folder}. Try ./run.sh there, then copy egs/template for your own corpus.")
+    print(f"Made {args.folder}. Try ./run.sh there, then see docs/own-corpus.md.")

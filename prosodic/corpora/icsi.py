@@ -65,10 +65,8 @@ def _galley_starts(layout: Layout) -> dict[str, list[float]]:
 
 
 def _word_prosody(layout: Layout, transcript: Transcript, speakers: dict[str, str]) -> Table | None:
-    word_files, values = (
-        layout.by_stem(".words.xml"),
-        np.full((len(transcript), len(WORD_PROSODY_COLUMNS)), np.nan, np.float32),
-    )
+    word_files = layout.by_stem(".words.xml")
+    values = np.full((len(transcript), len(WORD_PROSODY_COLUMNS)), np.nan, np.float32)
     for agent, path in layout.by_stem(".prosody.xml").items():
         rows = transcript.streams.get((agent.partition(".")[0], speakers.get(agent, "")))
         if rows is None or agent not in word_files:

@@ -17,7 +17,7 @@ from prosodic.transcript import StreamKey, Transcript
 
 def read(layout: Layout) -> Corpus:
     # LibriSpeech-PC's own manifests list all 960 hours, of which a user has some.
-    own = layout.ending(".jsonl")
+    own = layout.ending(".jsonl") or layout.ending("manifest.json")
     by_name = {path.name: path for path in layout.ending("")}
     files: list[Transcript] = []
     skipped = 0

@@ -132,6 +132,15 @@ def test_manifest_scores_only_inside_files(tmp_path):
         read_corpus("librispeech", tmp_path)
 
 
+@pytest.mark.parametrize("manifest", ["manifest.jsonl", "train_manifest.json", None])
+def test_an_own_corpus_needs_no_choice_of_reader(tmp_path, manifest):
+    with pytest.raises(InputError, match="neither a manifest.jsonl nor a data directory"):
+        read_corpus("own", tmp_path)
+    entry = json.dumps({"audio_filepath": "a.wav", "text": "Go on. Fine."})
+    files = {manifest: entry, "a.wav": ""} if manifest else {"utt2spk": "u s\n", "text": "u Go on. Fine.\n"}
+    assert read_corpus("own", write_files(tmp_path, files)).reference.transcript.word.tolist() == ["go", "on", "fine"]
+
+
 def test_segment_edges_are_no_times_for_training(tmp_path):
     files = {"utt2spk": "u s\nv s\n", "segments": "u r 0 1\nv r 5 6\n", "text": "u Go on.\nv Fine.\n"}
     words = read_corpus("kaldi", write_files(tmp_path, files)).reference.transcript
@@ -139,7 +148,7 @@ def test_segment_edges_are_no_times_for_training(tmp_path):
 
 
 def test_own_word_prosody_stays_with_its_words(tmp_path):
-    words, values = Transcript.of(["Go", "[noise]", "on."], recording="r"), np.arange(9.0).reshape(3, 3)
+    words, values = Transcript.of(["Go", "[noise]", "on."], speaker="s", recording="r"), np.arange(9.0).reshape(3, 3)
     write_datadir(tmp_path, Dataset(words, word_prosody=Table(("energy", "f0_mean", "f0_std"), values)))
     assert read_corpus("kaldi", tmp_path).reference.word_prosody["energy"].tolist() == [0, 6]
     (tmp_path / "word_prosody.columns").unlink()
