@@ -43,6 +43,7 @@ setup(
         "rapidfuzz>=3.0",
         "scikit-learn>=1.4",
         "scipy>=1.13",
+        "snowballstemmer>=2.2",
         "soundfile>=0.13",
         "soxr>=0.5",
         "tokenizers>=0.20,<1",  # 1.0 encodes through another class, and transformers does not take it yet

@@ -48,7 +48,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the data folder of a recipe's run, with word times")
     parser.add_argument("--audio", type=Path, nargs="+", default=[], help="speech files for the pitch trackers")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
-    parser.add_argument("--scales", type=float, nargs="+", default=[0.05, 1.4], help="sizes of corpus for the stages")
+    parser.add_argument(
+        "--scales", type=float, nargs="+", default=[0.001, 1, 10], help="sizes of corpus for the stages"
+    )
     parser.add_argument("--tasks", nargs="+", default=["sentence", "disfluency", "dialog-act", "topic", "overlap"])
     parser.add_argument("--conf", type=Path, default=stages.RUN.with_name("conf"))
     args = parser.parse_args()

@@ -9,7 +9,7 @@ work=$PWD/egs/shipped/exp nj=2
 
 utils/setup_env.sh train
 run() { ./run.sh --recipe "$1" --work "$work/$1" --nj "$nj" --cmd "$cmd" "${@:2}"; }
-run icsi --task topic --stop-stage 8
+run icsi --stop-stage 1
 run ami --stop-stage 1
 run earnings --stop-stage 1
 run librispeech --stop-stage 3 --recognise false
@@ -33,5 +33,7 @@ steps/train_tagger.sh --cmd "$cmd" --tagger-config conf/tagger/small.conf --teac
   "${sources[@]}" --dev written "$work/ami/data/dev_ref" --dev written "$work/librispeech/data/dev_ref" \
   --audio "$work"/librispeech/{data,exp/features}/train_ref "$work"/librispeech/{data,exp/features}/dev_ref
 
-echo "To ship it, copy $work/small/{*.json,network.onnx} and $work/icsi/exp/topic/tagged/topics.json"
-echo "to prosodic/models/tagger/shipped/."
+. ./path.sh
+prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
+
+echo "To ship it, copy $work/small/{*.json,network.onnx} and $work/topics/topics.json to prosodic/models/tagger/shipped/."

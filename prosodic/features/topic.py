@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from prosodic.dataset import Table
 from prosodic.features.pause import pause_after
+from prosodic.features.terms import terms_of
 from prosodic.transcript import SPURT_PAUSE, Array, Transcript, factorise
 
 _LONGEST_STRETCH = 60  # words
@@ -47,14 +48,8 @@ def talk_stretches(transcript: Transcript) -> list[Array]:
 
 def term_counts(transcript: Transcript, units: Sequence[Array]) -> tuple[csr_array, list[str]]:
     """Units by stemmed content words. The first term stands for no word and is never counted."""
-    from nltk.stem import PorterStemmer
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     codes, tokens = transcript.token_codes
-    ignored = ENGLISH_STOP_WORDS.union(" ".join(_OPENERS.values()).split())
-    stem = PorterStemmer().stem
-    stems = ["" if t in ignored or len(t) < 3 or "'" in t or t.endswith("-") else stem(t) for t in tokens]
-    term_codes, terms = factorise(["", *stems])
+    term_codes, terms = factorise(["", *terms_of(tokens)])
     counts = _count(term_codes[1:][codes], units, len(terms))
     counts.data[counts.indices == 0] = 0
     counts.eliminate_zeros()

@@ -10,8 +10,8 @@ from prosodic.dataset import Table
 from prosodic.transcript import Array
 
 TOPIC_MODEL = "topics.json"
-_STRENGTH = 0.003
-_SPREAD = 3  # gaps
+_STRENGTH = 0.01
+_SPREAD, _LABEL_SPREAD = 3, 4  # gaps
 _LIMIT = 5.0  # deviations
 _TILE_WORDS, _TILE_BLOCKS = 50, 10
 
@@ -23,12 +23,17 @@ class CohesionModel:
 
     @classmethod
     def train(cls, table: Table, labels: Array) -> "CohesionModel":
+        """Annotators agree only roughly on the place of a change, so half of each is shared with the gaps near it."""
         from sklearn.linear_model import LogisticRegression
 
         values = np.ma.masked_invalid(table.values[labels >= 0].astype(np.float64))
         mean, deviation = values.mean(axis=0).filled(0), values.std(axis=0).filled(0) + 1e-6
-        fitted = LogisticRegression(C=_STRENGTH, max_iter=500)
-        fitted.fit(_standardised(values.data, mean, deviation), labels[labels >= 0])
+        rows, changes = _standardised(values.data, mean, deviation), labels[labels >= 0].astype(np.float64)
+        share = (changes + gaussian_filter1d(changes, _LABEL_SPREAD)) / 2
+        near = share > 0
+        fitted = LogisticRegression(C=_STRENGTH, max_iter=500).fit(
+            np.vstack([rows, rows[near]]), np.repeat([0, 1], [len(rows), near.sum()]), np.append(1 - share, share[near])
+        )
         columns = np.column_stack([mean, deviation, fitted.coef_[0]]).round(6).tolist()
         return cls(dict(zip(table.names, columns, strict=True)), round(float(fitted.intercept_[0]), 6))
 
@@ -44,8 +49,12 @@ def _standardised(values: Array, mean: Array, deviation: Array) -> Array:
 
 
 def nearby_mass(probability: Array) -> Array:
-    """A model unsure of the exact place of a change spreads its probability over the gaps around it."""
-    mass: Array = gaussian_filter1d(probability, _SPREAD)
+    """Of one recording's gaps. A model unsure of the exact place of a change spreads its probability around it.
+
+    Recordings differ more in their mean probability than in their number of topics, so half of that is divided out.
+    """
+    mean = probability.sum() / max(len(probability), 1)
+    mass: Array = gaussian_filter1d(probability, _SPREAD) / np.sqrt(mean + 1e-12)
     return mass
 
 

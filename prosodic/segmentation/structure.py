@@ -46,6 +46,10 @@ def sentence_topics(transcript: Transcript, sentences: Sequence[Array], spoken: 
     if len(spoken):
         stored, units = read_json(SHIPPED / TOPIC_MODEL), TASK.units(transcript.take(spoken), {})
         decisions = TASK.decide(units, CohesionModel(**stored["model"]).posteriors(cue_table(units)), stored["rule"])
+        lengths = np.array(list(map(len, units.members or [])))
+        for members in units.meetings:  # the first and last topic are no shorter than the others
+            said = np.cumsum(lengths[members])
+            decisions[members[np.minimum(said, said[-1] - said) < stored["rule"]["spacing"]]] = 0
         for rows, count in zip(units.members or [], np.cumsum(decisions) - decisions, strict=True):
             changes[spoken[rows]] = count
     first = np.array([rows[0] for rows in sentences])

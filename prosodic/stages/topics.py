@@ -1,7 +1,7 @@
 """Stage 8 for topics: the cohesion model and TextTiling; and all systems cross-validated on a second reference."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -9,17 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from prosodic.dataset import Table
+from prosodic.errors import InputError
 from prosodic.features.table import evidence_of
 from prosodic.files import write_json
 from prosodic.formats.ark import Archive
+from prosodic.formats.datadir import read_datadir
 from prosodic.labels import UNLABELLED
 from prosodic.models.cohesion import TOPIC_MODEL, CohesionModel, text_tiling
 from prosodic.models.trees import TreeEnsemble
 from prosodic.stages.combine import System, run_system, systems
 from prosodic.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
 from prosodic.stages.trees import SelectionSettings, choose_features
-from prosodic.tasks.task import Arrays
-from prosodic.tasks.topic import TopicTask, cue_table
+from prosodic.tasks.task import Arrays, Units
+from prosodic.tasks.topic import TASK, TopicTask, cue_table
 from prosodic.transcript import Array, Transcript
 
 GALLEY = "topic-galley"
@@ -41,11 +43,23 @@ def _systems(model: CohesionModel) -> Iterator[System]:
     )
 
 
-def segment_topics(experiment: Experiment, out: Path) -> None:
-    train, dev = experiment.sample("train", REFERENCE), experiment.sample("dev", REFERENCE)
-    model = CohesionModel.train(_cues(train), train.units.labels)
-    rule = experiment.task.tune(dev.units, model.posteriors(_cues(dev)))[1]
+def read_topic_units(folders: Sequence[Path]) -> Units:
+    words = Transcript.concatenate(read_datadir(folder).transcript for folder in folders)
+    units = TASK.units(words, dict.fromkeys(TASK.classes(words), 0.5))
+    if not (units.labels == 1).any():
+        raise InputError("no topic changes", "Give data with labels.topic.", path=folders[0])
+    return units
+
+
+def train_cohesion(train: Units, dev: Units, out: Path) -> CohesionModel:
+    model = CohesionModel.train(cue_table(train), train.labels)
+    rule = TASK.tune(dev, model.posteriors(cue_table(dev)))[1]
     write_json(out / TOPIC_MODEL, {"format": 1, "model": asdict(model), "rule": rule})
+    return model
+
+
+def segment_topics(experiment: Experiment, out: Path) -> None:
+    model = train_cohesion(experiment.sample("train", REFERENCE).units, experiment.sample("dev", REFERENCE).units, out)
     for condition in experiment.conditions:
         for system in _systems(model):
             outputs = run_system(system, experiment.dev(condition), experiment.tests(condition))

@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from prosodic.dataset import Table
 from prosodic.features.lexical import Grams, boundary_grams
@@ -70,11 +71,14 @@ class TopicTask(Task):
         return model.decoder(*term_counts(units.transcript, units.members or []), units.meetings)
 
     def tune(self, units: Units, posteriors: Array) -> tuple[float, Rule]:
-        ranked, changes = np.sort(nearby_mass(posteriors[units.labels >= 0, 1]))[::-1], np.sum(units.labels == 1)
+        """A few meetings give a ragged Pk, so each rule's is averaged with that of the rules next to it."""
+        masses = [nearby_mass(posteriors[gaps, 1]) for gaps in _labelled_gaps(units)]
+        ranked, changes = np.sort(np.concatenate(masses))[::-1], np.sum(units.labels == 1)
         thresholds = [float(ranked[min(int(changes * n), len(ranked) - 1)]) for n in _CANDIDATES_PER_CHANGE]
         rules = [{"threshold": threshold, "spacing": words} for threshold, words in product(thresholds, _SPACINGS)]
         costs = [np.mean([m["pk"] for m in _by_meeting(units, self.decide(units, posteriors, r))]) for r in rules]
-        return float(min(costs)), rules[int(np.argmin(costs))]
+        steady = gaussian_filter(np.reshape(costs, (len(thresholds), -1)), 1, mode="nearest")
+        return float(steady.min()), rules[steady.argmin()]
 
     def decide(self, units: Units, posteriors: Array, rule: Rule) -> Array:
         decisions = np.zeros(len(posteriors), dtype=np.int64)
@@ -101,9 +105,12 @@ def _next_first_words(units: Units) -> Array:
     return np.array([*first[1:], units.last[-1]])
 
 
+def _labelled_gaps(units: Units) -> list[Array]:
+    return [gaps for members in units.meetings if len(gaps := members[units.labels[members] >= 0])]
+
+
 def _by_meeting(units: Units, decisions: Array) -> list[dict[str, float]]:
-    labelled = (members[units.labels[members] >= 0] for members in units.meetings)
-    return [window_metrics(units.labels[gaps], decisions[gaps]) for gaps in labelled if len(gaps)]
+    return [window_metrics(units.labels[gaps], decisions[gaps]) for gaps in _labelled_gaps(units)]
 
 
 TASK = TopicTask()

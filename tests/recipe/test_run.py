@@ -10,7 +10,7 @@ import subprocess
 import time
 
 import pytest
-from helpers import ROOT, run_recipe
+from helpers import ROOT, prosodic, run_recipe
 
 from prosodic.models.store import load_arrays
 
@@ -73,6 +73,13 @@ def test_each_task_runs_on_the_same_stages(copy, task, key, baseline):
     assert combined[key] < combined[baseline]
     if task == "rescore":
         assert rows[-1]["system"] == "oracle" and rows[-1]["wer"] <= combined["wer"] < rows[0]["wer"]
+
+
+def test_topics_are_trained_on_pooled_directories(mini, tmp_path):
+    data = [mini / "data" / name for name in ("train_ref", "dev_ref", "test_ref")]
+    prosodic("train-topics", tmp_path, "--train", *data[:2], "--dev", data[2])
+    weights = json.loads((tmp_path / "topics.json").read_text())["model"]["columns"]
+    assert weights["lm.cohesion60.z"][2] < 0  # the less alike the two sides, the likelier a change
 
 
 def test_a_rerun_does_nothing_and_a_setting_redoes_only_what_depends_on_it(copy, tmp_path):

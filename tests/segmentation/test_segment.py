@@ -208,6 +208,11 @@ def test_topics_become_paragraphs_and_chapters():
     assert "server" not in paragraphs[0] and "garden" not in paragraphs[1]
 
 
+def test_a_short_recording_is_one_topic():
+    words = spoken("that is all|.6 good|6 okay so|1 let's talk about the next item on the agenda|2 the laptop is slow")
+    assert {sentence.topic for sentence in Segmenter(topics=True).segment(words).sentences} == {0}
+
+
 def test_audio_adds_evidence(mini, tmp_path):
     lines = [line for line in (mini / "data/test/words.ctm").read_text().splitlines() if "-test1 " in line][:60]
     ctm, audio = (
