@@ -64,7 +64,7 @@ launch() {
   done
   # shellcheck disable=SC2086,SC2154 # $cmd is a launcher with its options
   $cmd "JOB=1:$jobs" "$dir/log/$tool.JOB.log" "${words[@]}"
-  sed '/^#/d; /^env /d; s/^/  /' "$dir/log/$tool".*.log | sort -u
+  sed '/^#/d; /^env /d; s/^/  /' "$dir/log/$tool".*.log | awk '!seen[$0]++'
 }
 
 # find_data WORK: sets $data_inputs to every data directory of stage 1, with its features.

@@ -15,6 +15,7 @@ from prosodic.models.boostexter import BoosTexter, Examples
 from prosodic.stages.combine import System, run_system
 from prosodic.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
 from prosodic.stages.trees import load_trees, trees_path
+from prosodic.transcript import Array
 
 FEATURE_SETS = ("lm+prosody", "lm+pause", "prosody", "pause", "lm")
 _CURVE_POINTS = 100
@@ -27,12 +28,12 @@ class BoostSettings:
     max_multiclass_rounds: int = 2000
     patience: int = 1200
     shrinkage: float = 0.5
+    max_prosody_rows: int = 1_500_000
 
     def __post_init__(self) -> None:
-        if not min(self.max_rounds, self.max_multiclass_rounds) or not 0 < self.shrinkage <= 1:
-            raise InputError(
-                "boosting needs at least one round, and a shrinkage above 0 and up to 1", "See conf/boost.conf."
-            )
+        if not min(self.max_rounds, self.max_multiclass_rounds, self.max_prosody_rows) or not 0 < self.shrinkage <= 1:
+            cause = "boosting needs at least one round and one row, and a shrinkage above 0 and up to 1"
+            raise InputError(cause, "See conf/boost.conf.")
 
 
 def boost_runs(experiment: Experiment) -> list[tuple[str, str]]:
@@ -57,6 +58,7 @@ def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], settings: Boo
 
             train, dev = sets if view == experiment.view(trained_on) else (sets[0], experiment.dev(view))
             labels, dev_labels = (s.timed_labels if names else s.units.labels for s in (train, dev))
+            labels = labels if "lm" in parts else thinned(labels, settings.max_prosody_rows)
             rounds = settings.max_rounds if len(train.units.classes) == 2 else settings.max_multiclass_rounds
             schedule = rounds, settings.patience, settings.shrinkage
             model = BoosTexter.train(examples(train), labels, examples(dev), dev_labels, train.units.classes, *schedule)
@@ -69,6 +71,13 @@ def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], settings: Boo
                 if not names or tests[""].timed.any():
                     outputs = run_system(system, experiment.dev(condition) if trained_on == REFERENCE else dev, tests)
                     save_outcome(out, condition, system.name, features, outputs, **system.details)
+
+
+def thinned(labels: Array, most: int) -> Array:
+    """All but `most` of the labelled rows, drawn at random, become unlabelled."""
+    kept = labels.copy()
+    kept[np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[most:]] = -1
+    return kept
 
 
 def _training_sets(experiment: Experiment, condition: str) -> tuple[Sample, Sample] | None:
