@@ -78,13 +78,13 @@ def test_cohesion_and_the_topic_hmm_find_a_change_of_vocabulary():
     assert np.flatnonzero(units.labels == 1).tolist() == list(range(59, 479, 60))
     assert cue_table(units)["lm.cohesion60.z"][10:110].argmin() + 10 == 59
     posteriors = task.decoder(task.train_lm(units, 1), units)(None)
-    assert task.tune(units, posteriors)[0] == 0
+    assert task.decide(units, posteriors, task.tune(units, posteriors)[1]).tolist() == units.labels.clip(0).tolist()
 
 
 def test_peaks_keep_their_distance():
     probability = np.zeros(100)
     probability[[10, 12, 25, 60, 90]] = 0.4, 0.5, 0.8, 0.7, 0.1
-    assert np.flatnonzero(pick_peaks(probability, np.arange(100), 0.05, 20)).tolist() == [12, 60]
+    assert np.flatnonzero(pick_peaks(probability, np.arange(100), 0.3, 20)).tolist() == [12, 60]
 
 
 def test_rescoring_counts_errors_by_segment():
