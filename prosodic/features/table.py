@@ -28,7 +28,7 @@ def word_features(dataset: Dataset, statistics: DurationStatistics, frames: Fram
     transcript = with_usable_times(dataset.transcript)
     columns: dict[str, Array] = {}
 
-    def add(group: dict[str, Array]) -> None:  # in single precision at once, which halves the peak of memory
+    def add(group: dict[str, Array]) -> None:  # in single precision at once, to lower the peak of memory
         columns.update((name, values.astype(np.float32, copy=False)) for name, values in group.items())
 
     add(pause_features(transcript))

@@ -23,7 +23,7 @@ few less least many more most much several two three four five six seven eight n
 get give keep made put see seem seems take
 okay alright right good great well anyway anyhow yeah yes uhhuh hmm
 """
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_IGNORED = frozenset(_FUNCTION_WORDS.split())
 
 
 def terms_of(tokens: Sequence[str]) -> list[str]:
@@ -38,4 +38,4 @@ def terms_of(tokens: Sequence[str]) -> list[str]:
 
 def _is_content(token: str) -> bool:
     plain = _SHORTEST <= len(token) <= _LONGEST and "'" not in token and not token.endswith("-")
-    return plain and token not in FUNCTION_WORDS
+    return plain and token not in _IGNORED

@@ -15,7 +15,7 @@ _DEEPEST = 8
 
 
 class Word(NamedTuple):
-    """What is kept of a word's object, at a fifth of its size. Nothing is checked yet."""
+    """What is kept of a word's object, in much less memory. Nothing is checked yet."""
 
     spelling: Any
     start: Any
