@@ -26,7 +26,7 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11",
     packages=find_packages(include=["prosodic", "prosodic.*"]),
-    package_data={"prosodic": ["py.typed", "recipe_files.txt", "models/tagger/shipped/*", "report/*.html"]},
+    package_data={"prosodic": ["py.typed", "recipe_files.txt", "tagger/shipped/*", "recipe/report/*.html"]},
     entry_points={"console_scripts": ["prosodic = prosodic.cli._main:main"]},
     cmdclass={"build_py": BuildWithRecipe},
     install_requires=[

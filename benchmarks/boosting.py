@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from prosodic.dataset import Dataset
+from prosodic.core.dataset import Dataset
+from prosodic.core.files import write_text
+from prosodic.core.labels import CLASSES
+from prosodic.core.transcript import Array
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.lexical import boundary_grams
 from prosodic.features.table import in_groups, word_features
-from prosodic.files import write_text
 from prosodic.formats.datadir import read_datadir
-from prosodic.labels import CLASSES
 from prosodic.models.boostexter import LEAST_GRAM_COUNT, BoosTexter, Examples
-from prosodic.transcript import Array
 
 SENTENCE = CLASSES["sentence"]
 DURATIONS = ("duration.word.seconds", "duration.word.z", "duration.next_word.seconds")

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from prosodic.core.transcript import Array
 from prosodic.speech.audio import AudioSource, open_audio
 from prosodic.speech.frames import FRAME_RATE, FrameSettings, compute_frames
-from prosodic.transcript import Array
 
 RATE = 16000
 KALDI = "compute-kaldi-pitch-feats"

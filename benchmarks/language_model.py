@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from prosodic.files import read_lines, write_text
+from prosodic.core.files import read_lines, write_text
+from prosodic.core.labels import YES
 from prosodic.formats.datadir import read_datadir
-from prosodic.labels import YES
 from prosodic.models.ngram import END, START, NgramModel
 
 EVENT = "<sentence>"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.transcript import Transcript
+from prosodic.core.transcript import Transcript
 
 MINUTE, HUNDRED_HOURS = 170, 1_000_000  # words
 # A process inherits its parent's peak memory, so a small go-between starts the command.

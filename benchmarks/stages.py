@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measure import heading, measure, repeated, show
 
-from prosodic.dataset import Dataset
+from prosodic.core.dataset import Dataset
 from prosodic.formats.datadir import read_datadir, write_datadir
 
 RUN = Path(__file__).parents[1] / "run.sh"

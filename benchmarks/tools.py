@@ -10,11 +10,11 @@ import numpy as np
 from measure import HUNDRED_HOURS, MINUTE, heading, measure, repeated, show
 
 from prosodic import Segmenter
-from prosodic.dataset import Dataset
+from prosodic.core.dataset import Dataset
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ctm import format_ctm
 from prosodic.formats.datadir import write_datadir
-from prosodic.segmentation.inputs import read_speech
-from prosodic.transcript import Transcript
+from prosodic.pipeline.inputs import read_speech
 
 FORMATS = ("text", "json", "ctm", "srt", "vtt", "textgrid", "kaldi")
 COMMAND = sys.executable, "-m", "prosodic"

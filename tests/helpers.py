@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.transcript import Transcript
+from prosodic.core.transcript import Transcript
 
 ROOT = Path(__file__).parents[1]
 TALK = (

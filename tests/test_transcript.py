@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from helpers import conversation, spoken
 
-from prosodic.errors import InputError
-from prosodic.files import atomic_open, read_json, read_text
-from prosodic.matching import keep_words
-from prosodic.punctuation import label_written
-from prosodic.tokens import normalise
-from prosodic.transcript import Transcript
+from prosodic.core.errors import InputError
+from prosodic.core.files import atomic_open, read_json, read_text
+from prosodic.core.matching import keep_words
+from prosodic.core.punctuation import label_written
+from prosodic.core.tokens import normalise
+from prosodic.core.transcript import Transcript
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -36,4 +36,4 @@ steps/train_tagger.sh --cmd "$cmd" --tagger-config conf/tagger/small.conf --teac
 . ./path.sh
 prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
 
-echo "To ship it, copy $work/small/{*.json,network.onnx} and $work/topics/topics.json to prosodic/models/tagger/shipped/."
+echo "To ship it, copy $work/small/{*.json,network.onnx} and $work/topics/topics.json to prosodic/tagger/shipped/."

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from prosodic import __version__, cli
-from prosodic.errors import InputError
-from prosodic.jobs.code import RECORD_IN, record_code
+from prosodic.core.errors import InputError
+from prosodic.recipe.jobs.code import RECORD_IN, record_code
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from prosodic.errors import InputError
-from prosodic.tasks.registry import TASKS
+from prosodic.core.errors import InputError
+from prosodic.recipe.tasks.registry import TASKS
 
 
 def positive(text: str) -> int:

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.align import align_data, import_alignments
+    from prosodic.recipe.stages.align import align_data, import_alignments
 
     if args.alignments:
         import_alignments(args.data, args.alignments, args.out)

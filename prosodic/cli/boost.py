@@ -12,8 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from prosodic.formats.settings import read_settings
-    from prosodic.stages.boost import BoostSettings, boost, boost_runs
-    from prosodic.stages.experiment import Experiment
+    from prosodic.recipe.stages.boost import BoostSettings, boost, boost_runs
+    from prosodic.recipe.stages.experiment import Experiment
 
     experiment = Experiment(args.work, args.task)
     boost(experiment, boost_runs(experiment)[args.job], read_settings(BoostSettings(), args.config), args.out)

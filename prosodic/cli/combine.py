@@ -10,8 +10,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.combine import combine
-    from prosodic.stages.experiment import Experiment
+    from prosodic.recipe.stages.combine import combine
+    from prosodic.recipe.stages.experiment import Experiment
 
     experiment = Experiment(args.work, args.task)
     for condition in experiment.conditions[args.job]:

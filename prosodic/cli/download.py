@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.corpora.download import download, unpack
+    from prosodic.recipe.corpora.download import download, unpack
 
     for url in args.urls:
         name = "-".join(url.split("/")[3:])

@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.frames import estimate_durations
+    from prosodic.recipe.stages.frames import estimate_durations
 
     estimate_durations(args.data, args.out)

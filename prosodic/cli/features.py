@@ -18,11 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     import sys
 
-    from prosodic.errors import InputError
-    from prosodic.files import atomic_open
+    from prosodic.core.errors import InputError
+    from prosodic.core.files import atomic_open
     from prosodic.formats.ark import write_word_table
-    from prosodic.segmentation.feature_export import format_csv, prosody_table
-    from prosodic.segmentation.inputs import read_speech
+    from prosodic.pipeline.feature_export import format_csv, prosody_table
+    from prosodic.pipeline.inputs import read_speech
 
     refuse_overwriting(args)
     is_archive = args.format == "ark" or (not args.format and Path(args.output or "").suffix in (".ark", ".scp"))

@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.datadirs import fix_data
+    from prosodic.recipe.stages.datadirs import fix_data
 
     dropped = fix_data(args.data)
     print(f"{args.data}: dropped {len(dropped)} utterances", *dropped)

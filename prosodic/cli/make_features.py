@@ -15,6 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.frames import make_features
+    from prosodic.recipe.stages.frames import make_features
 
     make_features(args.data, args.durations, args.frames, args.scp, args.config)

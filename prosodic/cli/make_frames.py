@@ -14,6 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.frames import make_frames
+    from prosodic.recipe.stages.frames import make_frames
 
     make_frames(args.data, args.scp, args.config, args.kaldi_pitch)

@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.corpora.synthetic.corpus import generate
+    from prosodic.recipe.corpora.synthetic.corpus import generate
 
     generate(args.out, args.seed)

@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.datadirs import merge_data
+    from prosodic.recipe.stages.datadirs import merge_data
 
     print(merge_data(args.parts, args.out))

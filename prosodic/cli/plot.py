@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.cli._options import add_speech, refuse_overwriting
-from prosodic.labels import STYLES
+from prosodic.core.labels import STYLES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,9 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.segmentation.inputs import read_speech
-    from prosodic.segmentation.picture import draw
-    from prosodic.segmentation.segmenter import Segmenter
+    from prosodic.pipeline.inputs import read_speech
+    from prosodic.pipeline.picture import draw
+    from prosodic.pipeline.segmenter import Segmenter
 
     refuse_overwriting(args)
     speech = read_speech(args.inputs, args.audio, args.rttm, args.input_format)

@@ -12,6 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.prepare import prepare
+    from prosodic.recipe.stages.prepare import prepare
 
     prepare(args.reader, args.corpus, args.lists, args.data)

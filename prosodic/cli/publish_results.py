@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.report import publish
+    from prosodic.recipe.stages.report import publish
 
     publish(args.work, args.readme)

@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.template import lay_out
+    from prosodic.recipe.stages.template import lay_out
 
     lay_out(args.folder)
     print(f"Made {args.folder}. Try ./run.sh there, then see docs/own-corpus.md.")

@@ -13,6 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.align import recognise_data
+    from prosodic.recipe.stages.align import recognise_data
 
     recognise_data(args.data, args.out, args.nbest)

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.report import report
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.report import report
 
     report(Experiment(args.work, args.task), args.systems, args.recipe, args.out)

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.rescore import rescore
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.rescore import rescore
 
     rescore(Experiment(args.work, "rescore"), args.nbest, f"asr-{args.name}", args.out)

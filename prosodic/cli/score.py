@@ -11,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     import json
 
-    from prosodic.segmentation.evaluation import score
+    from prosodic.pipeline.evaluation import score
 
     print(json.dumps(score(args.reference, args.hypothesis), indent=1))

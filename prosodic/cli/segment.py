@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from prosodic.cli._options import add_speech, positive, refuse_overwriting
-from prosodic.labels import STYLES
+from prosodic.core.labels import STYLES
 
 FORMATS = ("text", "json", "ctm", "srt", "vtt", "chapters", "textgrid", "kaldi")
 
@@ -27,8 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.segmentation.outputs import render
-    from prosodic.segmentation.segmenter import Segmenter
+    from prosodic.pipeline.outputs import render
+    from prosodic.pipeline.segmenter import Segmenter
 
     refuse_overwriting(args)
     options = {name: getattr(args, name) for name in Segmenter.__dataclass_fields__}

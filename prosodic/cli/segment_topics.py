@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.topics import segment_topics
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.topics import segment_topics
 
     segment_topics(Experiment(args.work, "topic"), args.out)

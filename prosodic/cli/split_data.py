@@ -13,6 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.datadirs import split_data
+    from prosodic.recipe.stages.datadirs import split_data
 
     print(split_data(args.data, args.out, args.jobs))

@@ -6,8 +6,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from prosodic.errors import InputError
-from prosodic.jobs.stamps import Step, code_changed, discard, finish, hold_lock
+from prosodic.core.errors import InputError
+from prosodic.recipe.jobs.stamps import Step, code_changed, discard, finish, hold_lock
 
 CURRENT = 3
 

@@ -11,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.datadirs import subset_data
+    from prosodic.recipe.stages.datadirs import subset_data
 
     subset_data(args.data, args.out, args.meetings)

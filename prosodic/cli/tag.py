@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.cli._options import add_experiment
-from prosodic.labels import STYLES
+from prosodic.core.labels import STYLES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,8 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.tag import tag
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.tag import tag
 
     experiment = Experiment(args.work, args.task)
     for condition in experiment.conditions[args.job]:

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.language_models import train_language_model
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.language_models import train_language_model
 
     train_language_model(Experiment(args.work, args.task), args.order, args.out)

@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.combine import train_stacked
-    from prosodic.stages.experiment import Experiment
+    from prosodic.recipe.stages.combine import train_stacked
+    from prosodic.recipe.stages.experiment import Experiment
 
     train_stacked(Experiment(args.work, args.task), args.out)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.cli._options import add_config
-from prosodic.tasks.registry import TASKS
+from prosodic.recipe.tasks.registry import TASKS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,10 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.errors import InputError
+    from prosodic.core.errors import InputError
     from prosodic.formats.settings import read_settings
-    from prosodic.models.tagger.settings import TaggerSettings
-    from prosodic.stages.train_tagger import fit_audio_head, for_task, train_tagger
+    from prosodic.recipe.stages.train_tagger import fit_audio_head, for_task, train_tagger
+    from prosodic.tagger.settings import TaggerSettings
 
     if not all(share.replace(".", "", 1).isdecimal() for _, share, _ in args.train):
         raise InputError("a SHARE is not a number", "Write, for example, --train acts 1 data/train_ref.")

@@ -11,6 +11,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.topics import read_topic_units, train_cohesion
+    from prosodic.recipe.stages.topics import read_topic_units, train_cohesion
 
     train_cohesion(read_topic_units(args.train), read_topic_units(args.dev), args.out)

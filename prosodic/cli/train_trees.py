@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from prosodic.formats.settings import read_settings
-    from prosodic.stages.experiment import Experiment
-    from prosodic.stages.trees import SelectionSettings, train_trees
+    from prosodic.recipe.stages.experiment import Experiment
+    from prosodic.recipe.stages.trees import SelectionSettings, train_trees
 
     train_trees(Experiment(args.work, args.task), read_settings(SelectionSettings(), args.config), args.out)

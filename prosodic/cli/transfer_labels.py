@@ -12,6 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.transfer import transfer_data
+    from prosodic.recipe.stages.transfer import transfer_data
 
     transfer_data(args.reference, args.recognised, args.out, args.time_limit)

@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.stages.datadirs import validate_data
+    from prosodic.recipe.stages.datadirs import validate_data
 
     words = validate_data(args.data, not args.no_audio).transcript
     print(f"{args.data} is valid: {len(words.recordings)} meetings, {len(words):,} words")

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from prosodic.core.transcript import Array, Transcript, factorise
 from prosodic.features.duration_statistics import DurationStatistics, log_duration
 from prosodic.features.rhythm import run_so_far
 from prosodic.features.streams import group_mean, ratio, stream_mean, window_mean
-from prosodic.transcript import Array, Transcript, factorise
 
 _VOWEL_LETTERS = re.compile(r"[aeiouy]+|\d")
 _VOWEL_INITIALS = "AEIOUÆɐɑɒɔəɚɛɜɝɪʉʊʌ".upper()  # ARPAbet and IPA

@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_json, write_json
-from prosodic.transcript import Array, Transcript, factorise
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_json, write_json
+from prosodic.core.transcript import Array, Transcript, factorise
 
 _SHORTEST = 0.02  # seconds; keeps the logarithm of a zero-length word finite
 _PRIOR_COUNT = 3  # rarer words are described by their length alone

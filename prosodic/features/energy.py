@@ -6,9 +6,9 @@ to the mean over the speaker's words, `all` is a slope or a difference, and `voi
 
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array
 from prosodic.features.regions import measure_around, speaker_moments
-from prosodic.transcript import Array
 
 _LEVELS = (
     *("word_min", "word_max", "word_mean", "window_min", "window_max", "window_mean"),

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array
 
-from prosodic.errors import InputError
-from prosodic.transcript import Array, Transcript
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array, Transcript
 
 Gram = tuple[str, ...]  # a template's name, then its words: ("w0 w1", "right", "so")
 

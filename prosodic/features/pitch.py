@@ -6,10 +6,10 @@ difference is a ratio of frequencies, unless the variant says `hz` or `z` (the s
 
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array
 from prosodic.features.regions import WINDOW_SECONDS, Regions, measure_around, shift, speaker_moments
 from prosodic.speech.frames import FRAME_RATE
-from prosodic.transcript import Array
 
 _LEVELS = (
     *("word_min", "word_max", "word_mean", "word_first", "word_last", "window_min", "window_max", "window_mean"),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from prosodic.core.transcript import Array
 from prosodic.speech.frames import FRAME_RATE
-from prosodic.transcript import Array
 
 WINDOW_SECONDS = 0.2
 CONTEXT_SECONDS = 1.0

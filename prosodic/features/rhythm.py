@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from prosodic.core.transcript import Array, Transcript
 from prosodic.features.pause import pause_after
 from prosodic.features.streams import position, since_last
-from prosodic.transcript import Array, Transcript
 
 _SHORT_PAUSE, _LONG_PAUSE = 0.15, 0.6
 _AUDIBLE_PAUSE = 0.05

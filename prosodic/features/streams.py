@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.transcript import Array, Transcript
+from prosodic.core.transcript import Array, Transcript
 
 
 def ratio(top: Array, bottom: Array) -> Array:

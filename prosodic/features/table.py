@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from prosodic.dataset import Dataset, Table
+from prosodic.core.dataset import Dataset, Table
+from prosodic.core.transcript import Array, StreamKey, Transcript
 from prosodic.features.duration import PHONE_FAMILIES, phone_duration_features, word_duration_features
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.pause import pause_features
@@ -13,7 +14,6 @@ from prosodic.features.rhythm import rhythm_features
 from prosodic.features.timing import with_usable_times
 from prosodic.features.turns import turn_features
 from prosodic.features.word_prosody import word_prosody_features
-from prosodic.transcript import Array, StreamKey, Transcript
 
 PAPER_GROUPS = ("pause", "duration", "pitch", "energy")
 GROUPS = (*PAPER_GROUPS, "turn")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.transcript import Transcript
+from prosodic.core.transcript import Transcript
 
 
 def with_usable_times(transcript: Transcript) -> Transcript:

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.sparse import csr_array
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import SPURT_PAUSE, Array, Transcript, factorise
 from prosodic.features.pause import pause_after
 from prosodic.features.terms import terms_of
-from prosodic.transcript import SPURT_PAUSE, Array, Transcript, factorise
 
 _LONGEST_STRETCH = 60  # words
 _COHESION_WORDS = (60, 200, 600)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from prosodic.core.talk_clock import TalkClock
+from prosodic.core.transcript import Array, Transcript
 from prosodic.features.streams import position, ratio, since_last
-from prosodic.talk_clock import TalkClock
-from prosodic.transcript import Array, Transcript
 
 _WINDOW = 2.0  # seconds
 _FAR = 60.0

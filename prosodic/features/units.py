@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array, Transcript
 from prosodic.features.streams import group_mean
 from prosodic.features.table import is_causal
-from prosodic.transcript import Array, Transcript
 
 
 def sentence_features(transcript: Transcript, sentences: Sequence[Array], words: Table) -> Table:

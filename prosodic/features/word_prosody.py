@@ -1,8 +1,8 @@
 """Pitch and energy features for a corpus that ships one value a word in place of audio."""
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array, Transcript
 from prosodic.features.streams import ratio, window_mean
-from prosodic.transcript import Array, Transcript
 
 _FAMILIES = {"f0_mean": ("pitch", "mean"), "f0_std": ("pitch", "deviation"), "energy": ("energy", "mean")}
 _WINDOW_WORDS = 3

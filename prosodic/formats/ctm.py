@@ -5,11 +5,11 @@ import sys
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_text, split_lines
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_text, split_lines
+from prosodic.core.labels import UNLABELLED
+from prosodic.core.transcript import Array, Transcript, map_distinct
 from prosodic.formats.times import UNKNOWN, check_times, parse_column
-from prosodic.labels import UNLABELLED
-from prosodic.transcript import Array, Transcript, map_distinct
 
 EXTRA_FIELDS = "ctm-extra"  # the label that carries confidence and any later fields
 _BLOCK_LINES = 20_000

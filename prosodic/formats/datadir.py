@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_text, write_text
+from prosodic.core.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_text, write_text
+from prosodic.core.tokens import normalise
+from prosodic.core.transcript import Array, Transcript, factorise, group_rows
 from prosodic.formats.ark import Archive, write_word_table
 from prosodic.formats.ctm import format_ctm, parse_numbered_ctm
 from prosodic.formats.keyed import read_keyed, utterance_id, write_keyed
 from prosodic.formats.utterances import FIX, Utterance, read_matching, read_utterances
-from prosodic.tokens import normalise
-from prosodic.transcript import Array, Transcript, factorise, group_rows
 
 WORD_PROSODY = "word_prosody.scp"
 _SEGMENT_SLACK = 0.5  # seconds; Kaldi's extract-segments allows the same overshoot

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from prosodic.errors import InputError
-from prosodic.files import STANDARD_STREAM, StrPath, decode, read_bytes
+from prosodic.core.errors import InputError
+from prosodic.core.files import STANDARD_STREAM, StrPath, decode, read_bytes
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ctm import parse_ctm
 from prosodic.formats.plain import parse_plain
 from prosodic.formats.recogniser_json import parse_recogniser_json
 from prosodic.formats.subtitles import TIMING, parse_subtitles
 from prosodic.formats.textgrid import parse_textgrid
-from prosodic.transcript import Transcript
 
 _BY_SUFFIX = {".ctm": "ctm", ".json": "json", ".jsonl": "json", ".srt": "srt", ".vtt": "vtt", ".textgrid": "textgrid"}
 _CTM_START = re.compile(r";;|\S+[ \t]+\S+(?:[ \t]+(?:-?\d+[.,]\d+|\*)){2}[ \t]+\S+|(?:\S+ \S+ [\d.]+ [\d.]+ \S+\s+){2}")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from prosodic.errors import InputError
-from prosodic.files import read_lines, write_text
+from prosodic.core.errors import InputError
+from prosodic.core.files import read_lines, write_text
 
 
 class Entry(NamedTuple):

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from prosodic.errors import InputError
-from prosodic.files import write_text
+from prosodic.core.errors import InputError
+from prosodic.core.files import write_text
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ctm import format_ctm, read_ctm
 from prosodic.formats.keyed import read_keyed, write_keyed
 from prosodic.formats.utterances import parse_segment, read_matching
-from prosodic.transcript import Transcript
 
 
 @dataclass(frozen=True)

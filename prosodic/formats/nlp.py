@@ -1,10 +1,10 @@
 """Rev's `.nlp`: a header, then one word a line with `|` between the fields."""
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_lines
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_lines
+from prosodic.core.punctuation import label_written, mark_class
+from prosodic.core.transcript import Transcript
 from prosodic.formats.times import check_times, parse_seconds
-from prosodic.punctuation import label_written, mark_class
-from prosodic.transcript import Transcript
 
 _COLUMNS = ["token", "speaker", "ts", "endts", "punctuation"]
 

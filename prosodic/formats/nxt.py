@@ -6,8 +6,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from prosodic.errors import InputError
-from prosodic.files import read_bytes
+from prosodic.core.errors import InputError
+from prosodic.core.files import read_bytes
 
 ID = "nite:id"
 _TARGET = re.compile(r"id\(([^)]*)\)")

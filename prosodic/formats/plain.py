@@ -2,8 +2,8 @@
 
 import re
 
-from prosodic.files import StrPath, numbered_lines
-from prosodic.transcript import Transcript
+from prosodic.core.files import StrPath, numbered_lines
+from prosodic.core.transcript import Transcript
 
 _SPEAKER = re.compile(r"(\S{1,60}|(?i:speaker) \S{1,20}):(?:\s|$)")
 _RECORDING = re.compile(r"== (.+) ==")

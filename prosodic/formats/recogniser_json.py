@@ -4,12 +4,12 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, parse_json_values
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, parse_json_values
+from prosodic.core.labels import NO, YES
+from prosodic.core.transcript import Transcript
 from prosodic.formats.spans import Span, words_of_spans
 from prosodic.formats.times import check_times, parse_column, parse_seconds
-from prosodic.labels import NO, YES
-from prosodic.transcript import Transcript
 
 _DEEPEST = 8
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_lines
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_lines
+from prosodic.core.talk_clock import TalkClock
+from prosodic.core.transcript import Transcript
 from prosodic.formats.times import parse_seconds
-from prosodic.talk_clock import TalkClock
-from prosodic.transcript import Transcript
 
 _OTHER_RECORDS = ("SPKR-INFO", "SEGMENT", "NOSCORE", "LEXEME", "NON-LEX", "NON-SPEECH", "FILLER", "EDIT", "IP", "SU")
 # Overlap with the word decides; talk further and further away breaks ties.

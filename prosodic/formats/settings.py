@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, read_lines
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, read_lines
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from prosodic.transcript import Transcript
+from prosodic.core.transcript import Transcript
 
 
 class Span(NamedTuple):

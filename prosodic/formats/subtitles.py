@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, numbered_lines
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, numbered_lines
+from prosodic.core.transcript import Transcript
 from prosodic.formats.spans import Span, words_of_spans
-from prosodic.transcript import Transcript
 
 _TIME = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
 TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s|$)")

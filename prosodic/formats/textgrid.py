@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, decode, read_bytes
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, decode, read_bytes
+from prosodic.core.transcript import Transcript
 from prosodic.formats.spans import Span, words_of_spans
 from prosodic.formats.times import check_times, parse_column
-from prosodic.transcript import Transcript
 
 _TIER = re.compile(r"(?:(.*?)\s*-\s*)?(word|phone)s?", re.IGNORECASE)
 # Only quoted texts and numbers count: the labels, [indices] and !comments around them are for people.

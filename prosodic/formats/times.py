@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath
-from prosodic.transcript import Array, Transcript
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath
+from prosodic.core.transcript import Array, Transcript
 
 MAX_SECONDS = 30 * 24 * 3600
 UNKNOWN = "*"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.formats.keyed import Entry, read_keyed
 from prosodic.formats.times import parse_seconds
 

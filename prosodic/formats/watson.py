@@ -1,9 +1,9 @@
 """IBM Watson's streaming output: concatenated JSON objects, of which the final results count."""
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath, parse_json_values, read_text
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath, parse_json_values, read_text
+from prosodic.core.transcript import Transcript
 from prosodic.formats.times import parse_seconds
-from prosodic.transcript import Transcript
 
 
 def read_watson(path: StrPath, recording: str, speaker: str) -> Transcript:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.transcript import Array
 from prosodic.models.chain import forward_backward
 from prosodic.models.combination import Decoder
 from prosodic.models.ngram import NgramModel, repeated_words
 from prosodic.models.store import checked, damage_reported, load_arrays, save_arrays
-from prosodic.transcript import Array
 
 Sentences = Sequence[Sequence[str]]
 _GRAMMAR = "grammar.npz"

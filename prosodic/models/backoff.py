@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from prosodic.core.transcript import Array
 from prosodic.formats.arpa import Section
-from prosodic.transcript import Array
 
 ROOT = 0  # the empty history; the unigram of word w is node w + 1
 _LN10 = np.log(10.0)

@@ -7,15 +7,15 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csc_array
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
-from prosodic.files import StrPath
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath
+from prosodic.core.transcript import Array
 from prosodic.models.calibration import calibrated, fit_calibration
 from prosodic.models.columns import class_sizes, quantile_edges, to_bins
 from prosodic.models.rules import Examples, Rule, Tally, by_class, count_outputs
 from prosodic.models.store import checked, damage_reported, load_arrays, require, save_arrays
 from prosodic.models.stumps import NO_CUT, UNDEFINED, boost
-from prosodic.transcript import Array
 
 __all__ = ["BoosTexter", "Examples"]
 

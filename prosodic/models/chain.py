@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from prosodic.transcript import Array
+from prosodic.core.transcript import Array
 
 _UNDERFLOW = 1e-250
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from prosodic.dataset import Table
-from prosodic.transcript import Array
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array
 
 TOPIC_MODEL = "topics.json"
 _STRENGTH = 0.01

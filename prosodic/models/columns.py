@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
-from prosodic.transcript import Array
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array
 
 MISSING = 63  # the bin of NaN; defined values take the bins below it
 _SAMPLE = 50_000

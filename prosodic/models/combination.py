@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array
 from prosodic.models.trees import TreeEnsemble
-from prosodic.transcript import Array
 
 # A lexical model's posteriors for fixed words, given each unit's weighted prosodic log likelihoods or none.
 Decoder = Callable[[Array | None], Array]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from prosodic.core.transcript import Array
 from prosodic.models.store import checked, require
-from prosodic.transcript import Array
 
 LEAF = -1
 _BLOCK = 256  # rows that take each step together, so that their branches overlap in the processor

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath
+from prosodic.core.transcript import Array
 from prosodic.formats.arpa import read_arpa, write_arpa
 from prosodic.models.lattice import Lattice
 from prosodic.models.ngram import END, MARKS, START, NgramModel, Sequences, Vocabulary, repeated_words
-from prosodic.transcript import Array
 
 _CLASSES_COMMENT = "classes:"
 _UNLABELLED, _NO_TOKEN = -1, -2

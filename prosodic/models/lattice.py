@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from prosodic.core.transcript import Array
 from prosodic.models.backoff import Automaton, inner_loop, step
-from prosodic.transcript import Array
 
 _LEAST = 1e-37  # arcs are float32, and none may vanish
 

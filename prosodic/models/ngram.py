@@ -8,12 +8,12 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from prosodic.errors import InputError
-from prosodic.files import StrPath
+from prosodic.core.errors import InputError
+from prosodic.core.files import StrPath
+from prosodic.core.transcript import Array
 from prosodic.formats.arpa import IMPOSSIBLE, Arpa, Section, read_arpa, write_arpa
 from prosodic.models.backoff import Automaton, score_sequences
 from prosodic.models.kneser_ney import estimate
-from prosodic.transcript import Array
 
 UNKNOWN, START, END = MARKS = ("<unk>", "<s>", "</s>")
 Sequences = Sequence[Sequence[str] | Array]

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array
 from prosodic.features.lexical import Gram, Grams
 from prosodic.models.columns import column_indices
 from prosodic.models.stumps import HIGH, LOW, UNDEFINED
-from prosodic.transcript import Array
 
 
 @dataclass(frozen=True)

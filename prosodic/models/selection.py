@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
+from prosodic.core.transcript import Array
 from prosodic.models.trees import TreeEnsemble, TreeSettings
-from prosodic.transcript import Array
 
 _FIRST_TREES = TreeSettings(max_trees=10, rows_per_tree=6_000, total_rows=60_000, max_depth=9, min_leaf=10)
 _SEARCH_TREES = TreeSettings(max_trees=4, rows_per_tree=6_000, total_rows=24_000, max_depth=8, min_leaf=30)

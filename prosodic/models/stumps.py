@@ -14,8 +14,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csc_array
 
+from prosodic.core.transcript import Array
 from prosodic.models.columns import MISSING
-from prosodic.transcript import Array
 
 SHORTLIST = 2000
 NO_CUT = -1

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prosodic.dataset import Table
-from prosodic.files import StrPath
+from prosodic.core.dataset import Table
+from prosodic.core.files import StrPath
+from prosodic.core.transcript import Array
 from prosodic.models.columns import MISSING, class_sizes, column_indices, quantile_edges, to_bins
 from prosodic.models.forest import LEAF, Forest, count_at_nodes, mean_at_leaves, node_likelihoods
 from prosodic.models.store import checked, damage_reported, load_arrays, require, save_arrays
-from prosodic.transcript import Array
 
 _SMOOTHING = 4.0
 _LEAST_POSTERIOR = 1e-6

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.transcript import Array
+from prosodic.core.transcript import Array
 
 _DRAWS = 10_000
 _EXACT_UP_TO = 14  # meetings

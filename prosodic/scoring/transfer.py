@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prosodic.labels import BOUNDARY_LABELS, UNLABELLED
-from prosodic.matching import carry_boundaries, match_words
-from prosodic.transcript import Array, StreamKey, Transcript
+from prosodic.core.labels import BOUNDARY_LABELS, UNLABELLED
+from prosodic.core.matching import carry_boundaries, match_words
+from prosodic.core.transcript import Array, StreamKey, Transcript
 
 TIME_LIMIT = 1.0  # seconds that two paired words may lie apart
 _CLEAR_MAJORITY = 0.8

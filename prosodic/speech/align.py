@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 from pocketsphinx import Decoder
 
+from prosodic.core.transcript import Array, Transcript
 from prosodic.speech.anchors import find_anchors
 from prosodic.speech.audio import Audio, AudioSource, open_audio
 from prosodic.speech.pronounce import guess_pronunciations
 from prosodic.speech.sphinx import Stretch, Timed, as_transcript, decode_phones, decode_words
-from prosodic.transcript import Array, Transcript
 
 MAX_CHUNK_SECONDS = 40
 _MAX_WORDS_A_SECOND = 15

@@ -8,10 +8,10 @@ from pocketsphinx import Decoder, NGramModel
 from pocketsphinx.lm import ArpaBoLM
 from rapidfuzz.distance import Levenshtein
 
+from prosodic.core.transcript import Array, factorise
 from prosodic.speech.audio import Audio
 from prosodic.speech.segment import speech_segments
 from prosodic.speech.sphinx import Stretch, decode_words
-from prosodic.transcript import Array, factorise
 
 MIN_MATCH_WORDS = 3
 _SEARCH = "anchors"

@@ -17,8 +17,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from prosodic.errors import InputError
-from prosodic.transcript import Array
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array
 
 BLOCK_SECONDS = 30
 OVERSHOOT_SECONDS = 0.5  # how far word times may run past the audio, as in Kaldi's extract-segments

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array
 from prosodic.speech.audio import BLOCK_SECONDS, Audio, AudioSource, open_audio
 from prosodic.speech.octaves import OctaveModel, f0_histogram
 from prosodic.speech.pitch import FRAME_RATE, FrameSettings, track
 from prosodic.speech.stylise import stylise
-from prosodic.transcript import Array
 
 __all__ = ["FRAME_NAMES", "FRAME_RATE", "FrameSettings", "compute_frames", "frames_from_kaldi_pitch", "stream_frames"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from prosodic.transcript import Array
+from prosodic.core.transcript import Array
 
 _ERRORS = np.array([0.0, -1.0, 1.0])  # octaves that the tracker was off by: right, halved, doubled
 _EDGES = np.linspace(4, 11, 7 * 240 + 1)  # histogram of log2 F0

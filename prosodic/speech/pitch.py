@@ -9,9 +9,9 @@ from types import ModuleType
 import numpy as np
 import soxr
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Array
 from prosodic.speech.audio import Audio
-from prosodic.transcript import Array
 
 FRAME_RATE = 100
 METHODS = ("rapt", "swipe")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from pocketsphinx import Vad
 
+from prosodic.core.transcript import Array
 from prosodic.speech.audio import BLOCK_SECONDS, Audio
 from prosodic.speech.sphinx import SAMPLE_RATE, to_pcm
-from prosodic.transcript import Array
 
 MAX_SEGMENT_SECONDS = 20
 _STEP = 0.01

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from pocketsphinx import Decoder
 
+from prosodic.core.transcript import Array, Column, Transcript
 from prosodic.speech.audio import Audio
-from prosodic.transcript import Array, Column, Transcript
 
 SAMPLE_RATE = 16000
 DECODER_FRAME_RATE = 100

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from prosodic.transcript import Array
+from prosodic.core.transcript import Array
 
 MIN_PIECE, MAX_PIECE = 5, 100  # frames; a shorter voiced run is one piece
 

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from prosodic.corpora import download as downloading
-from prosodic.corpora.download import download, unpack
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
+from prosodic.recipe.corpora import download as downloading
+from prosodic.recipe.corpora.download import download, unpack
 
 BODY = random.Random(0).randbytes(50_000)
 TREE = {"corpus/a.txt": b"hello\n", "corpus/é b/audio.bin": BODY, "empty": b""}

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from helpers import ROOT, write_files
 
-from prosodic.corpora.splits import split_recordings
-from prosodic.corpora.swda import cluster_act
-from prosodic.dataset import Dataset, Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Dataset, Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Transcript
 from prosodic.formats.datadir import write_datadir
-from prosodic.stages.prepare import read_corpus
-from prosodic.transcript import Transcript
+from prosodic.recipe.corpora.splits import split_recordings
+from prosodic.recipe.corpora.swda import cluster_act
+from prosodic.recipe.stages.prepare import read_corpus
 
 NITE = '<nite:root xmlns:nite="http://nite.sourceforge.net/">{}</nite:root>'
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
 from prosodic.features.energy import ENERGY_NAMES, energy_features
 
 START, END = np.array([0, 0.5]), np.array([0.4, 0.9])

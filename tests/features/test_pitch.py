@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
 from prosodic.features.energy import ENERGY_NAMES, energy_features
 from prosodic.features.pitch import PITCH_NAMES, pitch_features
 from prosodic.features.regions import Regions

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from helpers import conversation, spoken
 
-from prosodic.dataset import Dataset
+from prosodic.core.dataset import Dataset
+from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import word_features
 from prosodic.features.timing import with_usable_times
-from prosodic.transcript import Transcript
 
 STATISTICS = DurationStatistics.estimate(conversation(99, words=600))
 

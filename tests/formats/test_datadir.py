@@ -7,13 +7,13 @@ import pytest
 import soundfile
 from helpers import ROOT, conversation, prosodic, spoken, write_files
 
-from prosodic.dataset import Dataset, Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Dataset, Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ark import Archive, write_word_table
 from prosodic.formats.datadir import read_datadir, write_datadir
 from prosodic.formats.nbest import read_nbest
-from prosodic.stages.datadirs import fix_data, split_data, subset_data, validate_data
-from prosodic.transcript import Transcript
+from prosodic.recipe.stages.datadirs import fix_data, split_data, subset_data, validate_data
 
 SEGMENTED = {
     "utt2spk": "al-1 al\nal-2 al\n",

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from helpers import write_files
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Transcript
 from prosodic.formats.datadir import read_datadir
 from prosodic.formats.detect import read_transcript
 from prosodic.formats.nbest import read_nbest
@@ -16,7 +17,6 @@ from prosodic.formats.rttm import read_rttm, with_speakers
 from prosodic.formats.spans import Span
 from prosodic.formats.textgrid import format_textgrid
 from prosodic.formats.watson import read_watson
-from prosodic.transcript import Transcript
 
 WORDS = [{"word": w, "start": s, "end": s + 0.5} for w, s in (("café", 1.0), ("opens", 1.5), ("2019", 3.0))]
 SAMPLES = {

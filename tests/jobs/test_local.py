@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from prosodic.jobs.request import join_for_bash
+from prosodic.recipe.jobs.request import join_for_bash
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from prosodic import files
-from prosodic.errors import InputError
-from prosodic.jobs.schedulers import SCHEDULERS
-from prosodic.jobs.site_config import parse_site_config
+from prosodic.core import files
+from prosodic.core.errors import InputError
+from prosodic.recipe.jobs.schedulers import SCHEDULERS
+from prosodic.recipe.jobs.site_config import parse_site_config
 
 RUN_BOTH_TASKS = 'for task in 1 2; do SGE_TASK_ID=$task SLURM_ARRAY_TASK_ID=$task bash "${!#}"; done'
 ACCEPT = {"qsub": "echo 'Your job-array 41.1-2:1 (\"a\") has been submitted'", "sbatch": "echo Submitted batch job 41"}

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_array
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Transcript
 from prosodic.features.lexical import boundary_grams
 from prosodic.models import stumps
 from prosodic.models.boostexter import BoosTexter, Examples
 from prosodic.models.columns import MISSING
 from prosodic.models.store import load_arrays, save_arrays
-from prosodic.transcript import Transcript
 
 CLASSES = ("no", "yes")
 

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.models.hidden_event import HiddenEventModel
 from prosodic.models.ngram import NgramModel
 

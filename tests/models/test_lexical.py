@@ -1,7 +1,7 @@
 import numpy as np
 
+from prosodic.core.transcript import Transcript
 from prosodic.features.lexical import boundary_grams, unit_grams
-from prosodic.transcript import Transcript
 
 TALK = Transcript.of(["So,", "Yeah", "so", "we", "[noise]"], speaker=list("abaab"))
 

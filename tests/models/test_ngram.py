@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.models import kneser_ney
 from prosodic.models.backoff import step
 from prosodic.models.ngram import NgramModel

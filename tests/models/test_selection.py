@@ -1,6 +1,6 @@
 import numpy as np
 
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
 from prosodic.models.selection import search_subset, select_by_usage
 
 CLASSES = ("no", "yes")

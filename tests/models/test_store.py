@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.models import store
 
 ARRAYS = {"b": np.arange(6.0).reshape(2, 3), "a": np.array([], dtype=np.int32)}

@@ -7,15 +7,15 @@ import pytest
 from helpers import conversation
 
 from prosodic import Segmenter
-from prosodic.corpora.synthetic.script import BACKCHANNELS, vocabulary
-from prosodic.dataset import Table
+from prosodic.core.dataset import Table
 from prosodic.formats.datadir import read_datadir
-from prosodic.models.tagger.audio_head import AudioHead
-from prosodic.models.tagger.degrade import degrade
-from prosodic.models.tagger.inputs import windows
-from prosodic.models.tagger.runtime import Tagger
-from prosodic.models.tagger.settings import TaggerSettings
-from prosodic.stages.train_tagger import for_task, train_tagger
+from prosodic.recipe.corpora.synthetic.script import BACKCHANNELS, vocabulary
+from prosodic.recipe.stages.train_tagger import for_task, train_tagger
+from prosodic.tagger.audio_head import AudioHead
+from prosodic.tagger.inputs import windows
+from prosodic.tagger.runtime import Tagger
+from prosodic.tagger.settings import TaggerSettings
+from prosodic.tagger.train.degrade import degrade
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_large_model_learns_and_teaches_a_small_one(mini, settings, tmp_path):
 
 
 def test_a_resumed_training_gives_the_same_model(mini, settings, tmp_path, monkeypatch):
-    from prosodic.models.tagger import fit
+    from prosodic.tagger import fit
 
     settings = for_task(replace(settings, encoder_layers=0, words=6000, round_words=2000, dropout=0.1), "dialog-act")
     whole = train(mini, settings, tmp_path / "whole")

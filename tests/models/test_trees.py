@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from prosodic.dataset import Table
-from prosodic.errors import InputError
+from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
 from prosodic.models.store import load_arrays, save_arrays
 from prosodic.models.trees import TreeEnsemble, TreeSettings, _balanced_samples
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from prosodic.stages.boost import thinned
+from prosodic.recipe.stages.boost import thinned
 
 
 def test_thinning_keeps_a_fair_sample_of_the_labelled_rows():

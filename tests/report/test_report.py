@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 from helpers import prosodic, spoken, write_files
 
 from prosodic.formats.ctm import format_ctm
-from prosodic.report.charts import line_chart
-from prosodic.report.grid import Grid
-from prosodic.report.page import Section, render_page
+from prosodic.recipe.report.charts import line_chart
+from prosodic.recipe.report.grid import Grid
+from prosodic.recipe.report.page import Section, render_page
 
 HOSTILE = ["<script>", "=1+1", r"\input", "a|b", "$x^$"]
 GRID = Grid("t", "Title", ["word", "value"], [[word, "-1.5"] for word in HOSTILE])

@@ -6,10 +6,10 @@ from helpers import conversation, spoken
 from nltk.metrics import edit_distance, pk, windowdiff
 from scipy.stats import permutation_test
 
+from prosodic.core.transcript import Transcript
 from prosodic.scoring.metrics import calibration_error, classification_metrics, detection_metrics, dser, window_metrics
 from prosodic.scoring.significance import confidence_interval, paired_p_value
 from prosodic.scoring.transfer import reference_speakers, transfer_labels
-from prosodic.transcript import Transcript
 
 
 def test_equation_2_and_its_relatives():

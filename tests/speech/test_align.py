@@ -5,11 +5,11 @@ import pytest
 from pocketsphinx import Decoder
 from rapidfuzz.distance import Levenshtein
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
+from prosodic.core.transcript import Transcript
 from prosodic.speech.align import MAX_CHUNK_SECONDS, align
 from prosodic.speech.audio import AudioSource
 from prosodic.speech.pronounce import guess_pronunciations, sound_out
-from prosodic.transcript import Transcript
 
 
 @pytest.fixture(scope="module")

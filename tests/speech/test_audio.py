@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soxr
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.speech.audio import AudioSource, duration, open_audio
 
 

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from prosodic.errors import InputError
+from prosodic.core.errors import InputError
 from prosodic.speech.frames import FRAME_NAMES, FrameSettings, compute_frames, frames_from_kaldi_pitch
 from prosodic.speech.octaves import OctaveModel, f0_histogram
 from prosodic.speech.stylise import MIN_PIECE, stylise

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from prosodic.core.transcript import Transcript
 from prosodic.speech.audio import open_audio
 from prosodic.speech.recognise import recognise
 from prosodic.speech.segment import MAX_SEGMENT_SECONDS, speech_segments
-from prosodic.transcript import Transcript
 
 
 def test_words_phones_and_lists(save, speech, said):

@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 from helpers import conversation, spoken
 
+from prosodic.core.labels import CLASSES
+from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import word_features
 from prosodic.features.topic import talk_stretches
 from prosodic.formats.datadir import read_datadir
 from prosodic.formats.nbest import Entry
-from prosodic.labels import CLASSES
 from prosodic.models.acts import ActModel
 from prosodic.models.cohesion import pick_peaks
-from prosodic.stages.frames import stored_frames
-from prosodic.tasks.disfluency import reparanda
-from prosodic.tasks.registry import find_task
-from prosodic.tasks.rescore import Lists
-from prosodic.tasks.topic import cue_table
-from prosodic.transcript import Transcript
+from prosodic.recipe.stages.frames import stored_frames
+from prosodic.recipe.tasks.disfluency import reparanda
+from prosodic.recipe.tasks.registry import find_task
+from prosodic.recipe.tasks.rescore import Lists
+from prosodic.recipe.tasks.topic import cue_table
 
 BINARY = {"0": 0.9, "1": 0.1}
 

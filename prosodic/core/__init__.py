@@ -1,0 +1,1 @@
+"""What every layer shares: transcripts, labels, errors and files."""

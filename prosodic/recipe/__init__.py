@@ -1,0 +1,1 @@
+"""The recipe: corpora, tasks, stages, jobs and reports, over work directories."""

@@ -1,0 +1,31 @@
+"""Rev's Earnings-21 and Earnings-22 calls, with the output of the recognisers that give times."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from prosodic.core.dataset import Dataset
+from prosodic.core.matching import spoken_words
+from prosodic.core.transcript import Transcript
+from prosodic.formats.ctm import read_ctm
+from prosodic.formats.nlp import read_nlp
+from prosodic.recipe.corpora.layout import Corpus, Layout
+
+
+def read(layout: Layout) -> Corpus:
+    files = layout.required(".nlp", "nlp_references") | layout.by_stem(".aligned.nlp", "force_aligned_nlp_references")
+    reference = spoken_words(Transcript.concatenate(read_nlp(path, call) for call, path in files.items()))
+
+    outputs = defaultdict(list)
+    for path in layout.ending(".nlp", "output") + layout.ending(".ctm", "output"):
+        parts = path.parts[::-1]
+        vendor = parts[parts.index("output") - 1].replace("_", "-")
+        if path.stem in files and path.suffix == ".ctm":
+            outputs[vendor].append(replace(read_ctm(path), labels={}))
+        elif path.stem in files and path.parent.parent.name == "output":
+            outputs[vendor].append(read_nlp(path, path.stem))
+    recognised = {vendor: Transcript.concatenate(calls) for vendor, calls in sorted(outputs.items())}
+    timed = {vendor: Dataset(words) for vendor, words in recognised.items() if np.isfinite(words.start).any()}
+    notes = [f"left out: {vendor}'s output, which has no times" for vendor in recognised if vendor not in timed]
+    return Corpus(Dataset(reference), timed, ["left out: tags such as <inaudible>", *notes])

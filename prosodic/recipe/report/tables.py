@@ -1,0 +1,157 @@
+"""Every table, made from the rows of `results.json` alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from prosodic.recipe.report import published
+from prosodic.recipe.report.grid import Grid
+from prosodic.recipe.tasks.task import Row
+
+_SIGNIFICANT = 0.05
+_SYSTEMS = {"hmm": "HMM", "boost-trref": "BoosTexter TrREF", "boost-trasr": "BoosTexter TrASR"}
+_SURVEY_ROWS = {"LM only": "lm", "Prosody only": "prosody", "Combined": "lm+prosody"}
+_PAIRS = {
+    "question_statement": "Questions against statements",
+    "agreement_backchannel": "Agreements against backchannels",
+}
+_MEASURES = {
+    "sentence": ("error", "precision", "recall", "f1", "nist", "dser", "ece"),
+    "disfluency": ("error", "reduction", "f1", "reparandum_f1"),
+    "dialog-act": ("error", "question_statement", "agreement_backchannel", "own_word_error", "own_der"),
+    "topic": ("pk", "windowdiff", "tdt"),
+    "overlap": ("balanced_error", "precision", "recall"),
+    "rescore": ("wer",),
+}
+# Each conclusion of Kolář et al.: its number, then the better and the worse side as (system, features).
+_CONCLUSIONS = (
+    ("1. Pauses help the words", ("hmm", "lm+pause"), ("hmm", "lm")),
+    ("1. Neighbouring pauses help too", ("hmm", "pause"), ("hmm", "one-pause")),
+    ("2. More prosody beats pauses, alone", ("hmm", "prosody"), ("hmm", "pause")),
+    ("2. ... with words, HMM", ("hmm", "lm+prosody"), ("hmm", "lm+pause")),
+    ("2. ... with words, BoosTexter", ("boost-trref", "lm+prosody"), ("boost-trref", "lm+pause")),
+    ("3. BoosTexter beats the HMM on ASR", ("boost-trref", "lm+prosody"), ("hmm", "lm+prosody")),
+    ("4. TrASR beats TrREF", ("boost-trasr", "lm+prosody"), ("boost-trref", "lm+prosody")),
+)
+
+
+def all_tables(task: str, rows: Sequence[Row]) -> list[Grid]:
+    """The papers' tables first, then every system."""
+    on_test = [row for row in rows if "reference" not in row]
+    tables = [_meeting_table(on_test)] if task == "sentence" else []
+    tables += [*_usage_table(on_test), *_survey_tables(task, on_test)]
+    tables += [_conclusions(on_test)] if task == "sentence" else []
+    return [*tables, _systems_table(task, rows)]
+
+
+def _find(rows: Sequence[Row], condition: str, system: str, features: str) -> Row:
+    wanted = condition, system, features
+    return next((row for row in rows if (row["condition"], row["system"], row["features"]) == wanted), {})
+
+
+def _conditions(rows: Sequence[Row]) -> dict[str, Row]:
+    """A row of each condition, for what all its rows share."""
+    return {row["condition"]: row for row in rows}
+
+
+def _figure(value: float | None, key: str = "") -> str:
+    return "" if value is None else f"{value:.3f}" if key in ("pk", "windowdiff", "tdt", "ece") else f"{value:.2f}"
+
+
+def _with_reduction(error: float, chance: float) -> str:
+    return f"{error:.2f} ({100 * (1 - error / chance) if chance else 0:.1f})"
+
+
+def _meeting_table(rows: Sequence[Row]) -> Grid:
+    lines, conditions = [], _conditions(rows)
+    for condition, shared in (conditions if len(conditions) > 1 else conditions | {"asr": {}}).items():
+        for place, features in enumerate(published.FEATURE_SETS):
+            line = [condition, features]
+            for system in _SYSTEMS:
+                paper = published.MEETING_ERROR.get((condition.partition("-")[0], system))
+                error = shared.get("chance") if place == 0 else _find(rows, condition, system, features).get("error")
+                line.append(_with_reduction(error, shared["chance"]) if paper and error is not None else "")
+                line.append(_with_reduction(paper[place], paper[0]) if paper else "")
+            lines.append(line)
+    header = ["words", "features", *(cell for name in _SYSTEMS.values() for cell in (name, "paper"))]
+    note = "The paper (Kolář et al., Table 1) had the ICSI meetings with audio, and a recogniser with 38% word error."
+    rates = [f"{name} {row['recogniser_wer']:.1f}%" for name, row in conditions.items() if "recogniser_wer" in row]
+    note += f" Word error here: {', '.join(rates)}." if rates else ""
+    if prosodic := [row["evidence"] for row in rows if (row["system"], row["features"]) == ("hmm", "prosody")]:
+        note += f" Prosody here is from: {', '.join(prosodic[0])}."
+    return Grid("table1", "Table 1. Boundary error in percent (reduction over chance)", header, lines, note)
+
+
+def _usage_table(rows: Sequence[Row]) -> Iterator[Grid]:
+    if usage := next((row["usage"] for row in rows if "usage" in row and "dser" in row), None):
+        groups = defaultdict(list)
+        for name, share in sorted(usage.items(), key=lambda item: -item[1]):
+            groups[name.partition(".")[0]].append((name, share))
+        lines = [
+            [group, f"{sum(s for _, s in groups[group]):.1f}", str(published.USAGE.get(group, ""))]
+            + [", ".join(f"{name} ({share:.1f})" for name, share in groups[group][:2])]
+            for group in {**published.USAGE, **groups}
+        ]
+        yield Grid(
+            "table2", "Table 2. Feature usage in the trees, in percent", ["group", "usage", "paper", "most used"], lines
+        )
+
+
+def _survey_tables(task: str, rows: Sequence[Row]) -> Iterator[Grid]:
+    if task == "rescore":
+        return
+    key = {"topic": "tdt", "overlap": "balanced_error"}.get(task, "error")
+    title = {"topic": "TDT cost", "overlap": "Balanced error in percent"}.get(task, "Error in percent")
+    parts = [(task, key, f"{title}, HMM")]
+    parts += [(pair, pair, f"{name}: balanced error in percent") for pair, name in _PAIRS.items() if pair in rows[0]]
+    for name, key, title in parts:
+        header, columns = ["model"], [[*_SURVEY_ROWS, "Chance"]]
+        for condition, shared in _conditions(rows).items():
+            chance = 50 if key in _PAIRS else shared.get(f"chance_{key}", shared["chance"])
+            values = [*(_find(rows, condition, "hmm", features).get(key) for features in _SURVEY_ROWS.values()), chance]
+            header.append(condition)
+            columns.append([_figure(value, key) for value in values])
+        for words, figures in published.SURVEY.get(name, {}).items():
+            header.append(f"paper {words}")
+            columns.append(list(map(str, figures)))
+        yield Grid(name, title, header, list(zip(*columns, strict=True)), published.SURVEY_DATA[task])
+
+
+def _conclusions(rows: Sequence[Row]) -> Grid:
+    lines = []
+    for claim, better, worse in _CONCLUSIONS:
+        line = [claim]
+        for condition in _conditions(rows):
+            tests = _find(rows, condition, *better).get("versus", [])
+            test = next((test for test in tests if (test["system"], test["features"]) == worse), None)
+            if test is None or (condition == "ref" and claim.startswith("3")):
+                line.append("")
+            else:
+                holds = "yes" if test["gain"] > 0 and test["p"] < _SIGNIFICANT else "no"
+                line.append(f"{holds} ({test['gain']:+.2f}, {_p(test['p'])})")
+        lines.append(line)
+    note = f"In brackets: points of error gained, and p of a paired test by meeting. Yes needs p below {_SIGNIFICANT}."
+    return Grid(
+        "conclusions", "Do the four conclusions of Kolář et al. hold?", ["conclusion", *_conditions(rows)], lines, note
+    )
+
+
+def _p(value: float) -> str:
+    return "p<0.001" if value < 0.001 else f"p={value:.3f}"
+
+
+def _systems_table(task: str, rows: Sequence[Row]) -> Grid:
+    keys = [key for key in _MEASURES[task] if any(key in row for row in rows)]
+    lines = []
+    for row in rows:
+        words = row["condition"] + (f" ({row['reference']}, cross-validated)" if "reference" in row else "")
+        system = row["system"] + (f" ({row['model']})" if "model" in row else "")
+        figures = [_figure(row.get(key), key) for key in keys]
+        interval = "-".join(_figure(edge, keys[0]) for edge in row["interval"])
+        same_system = [test for test in row["versus"] if test["system"] == row["system"]]
+        tests = [f"{t['features']}: {_p(t['p'])}" for t in same_system[-1:]]
+        tests += [f"{t['system']}: {_p(t['p'])}" for t in row["versus"] if t not in same_system]
+        evidence = ", ".join(row["evidence"])
+        lines.append([words, system, row["features"], figures[0], interval, *figures[1:], evidence, "; ".join(tests)])
+    header = ["words", "system", "features", keys[0], "95% interval", *keys[1:], "evidence", "differs from"]
+    note = "Intervals and paired tests are by meeting. " + (published.SURVEY_DATA[task] if task == "rescore" else "")
+    return Grid("systems", "All systems", header, lines, note.strip())

@@ -1,0 +1,1 @@
+"""Training a tagger, which needs the extra `train`."""
