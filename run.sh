@@ -2,18 +2,19 @@
 set -euo pipefail
 shopt -s nullglob
 help_message="Usage: $0 [options]
-  --recipe NAME       a folder of egs/ (mini)    --task NAME  sentence, disfluency, dialog-act, topic, overlap, rescore
+  --recipe NAME       a folder of egs/ (mini)    --task NAME  sentence, disfluency, dialog-act, topic, overlap,
+                                                              endpoint, rescore
   --corpus DIR        default \$PROSODIC_CORPORA/NAME, else it is downloaded
   --work DIR          holds data/ and exp/ (egs/NAME)
   --stage N  --stop-stage N  --force true        finished stages are skipped unless forced
   --nj N  --cmd 'utils/queue.pl --mem 2G'        how many jobs, and where they run
   --conf DIR  --lm-order N                       settings of features and models
-  --asr-ctm FILE  --asr-name NAME  --recognise true  --nbest DIR  --align false  --alignments PATH
-  --train-tagger true  --tagger-config FILE  --tagger DIR  --style written|acts
+  --asr-ctm FILE  --asr-name NAME  --recognise true  --whisper MODEL  --nbest DIR  --align false  --alignments PATH
+  --train-tagger true  --tagger-config FILE  --tagger default|fast|DIR  --style written|acts
 See docs/recipe.md."
 
 recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=''
-asr_ctm='' asr_name='' recognise=false nbest='' align=true alignments=''
+asr_ctm='' asr_name='' recognise=false whisper='' nbest='' align=true alignments=''
 train_tagger=false tagger_config='' tagger='' style=written reader=''
 # shellcheck source=utils/run_options.sh
 . "$(dirname "$0")/utils/run_options.sh" # options, then egs/$recipe/settings.sh, the environment and the lock
@@ -30,7 +31,7 @@ fi
 
 if at_stage 1 "align, recognise, and carry labels over to recognised words"; then
   step steps/make_words.sh --align "$align" --alignments "$alignments" --recognise "$recognise" \
-    --asr-ctm "$asr_ctm" --asr-name "$asr_name" "$data"
+    --whisper "$whisper" --asr-ctm "$asr_ctm" --asr-name "$asr_name" "$data"
 fi
 sets=()
 for file in "$data"/{train,dev,test}_{ref,asr-*}/utt2spk; do sets+=("$(basename "$(dirname "$file")")"); done
@@ -73,7 +74,7 @@ if at_stage 7 "BoosTexter"; then
 fi
 
 if at_stage 8 "neural tagger"; then
-  if $train_tagger && [[ $task =~ ^(sentence|disfluency|dialog-act)$ ]]; then
+  if $train_tagger && [[ $task =~ ^(sentence|disfluency|dialog-act|endpoint)$ ]]; then
     tagger=$exp/$task/tagger sources=()
     for set in "${sets[@]}"; do
       [[ $set != train_* ]] || sources+=(--train "$style" 0 "$data/$set")
@@ -90,7 +91,7 @@ if at_stage 9 "score, tables, report"; then
   cat "$exp/$task/report/tables.txt"
   echo "Report: $exp/$task/report/report.html"
   if [ "$recipe" = mini ] && [ "$task" = sentence ]; then
-    printf '\nThe shipped model on your own words:\n$ prosodic segment egs/example.ctm\n'
-    prosodic segment egs/example.ctm
+    printf '\nThe shipped model on your own words:\n$ prosodic segment --model fast egs/example.ctm\n'
+    prosodic segment --model fast egs/example.ctm
   fi
 fi

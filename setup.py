@@ -26,18 +26,21 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11",
     packages=find_packages(include=["prosodic", "prosodic.*"]),
-    package_data={"prosodic": ["py.typed", "recipe_files.txt", "tagger/shipped/*", "recipe/report/*.html"]},
+    package_data={
+        "prosodic": ["py.typed", "recipe_files.txt", "tagger/shipped/*", "tagger/shipped/*/*", "recipe/report/*.html"]
+    },
     entry_points={"console_scripts": ["prosodic = prosodic.cli._main:main"]},
     cmdclass={"build_py": BuildWithRecipe},
     install_requires=[
+        "charset-normalizer>=3.4",
         "jinja2>=3.1",
-        "kaldiio>=2.18",
+        "kaldiio>=2.18.1",
         "matplotlib>=3.8",
         "nltk>=3.9",
         "num2words>=0.5",
         "numba>=0.60",
         "numpy>=2.0",
-        "onnxruntime>=1.18",
+        "onnxruntime>=1.19",
         "pocketsphinx>=5.1",
         "pysptk>=1.0",
         "rapidfuzz>=3.0",
@@ -51,6 +54,7 @@ setup(
     ],
     extras_require={
         "train": ["onnx>=1.16", "safetensors>=0.4", "torch>=2.9", "transformers>=5.0"],
+        "whisper": ["faster-whisper>=1.1"],
         "test": [
             "hypothesis",
             "import-linter>=2.18",

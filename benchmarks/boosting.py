@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Dataset
 from prosodic.core.files import write_text
 from prosodic.core.labels import CLASSES
-from prosodic.core.transcript import Array
+from prosodic.features.columns import in_groups
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.lexical import boundary_grams
-from prosodic.features.table import in_groups, word_features
+from prosodic.features.table import word_features
 from prosodic.formats.datadir import read_datadir
 from prosodic.models.boostexter import LEAST_GRAM_COUNT, BoosTexter, Examples
 

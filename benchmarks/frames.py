@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 from prosodic.speech.audio import AudioSource, open_audio
 from prosodic.speech.frames import FRAME_RATE, FrameSettings, compute_frames
 

@@ -12,9 +12,9 @@ from measure import HUNDRED_HOURS, MINUTE, heading, measure, repeated, show
 from prosodic import Segmenter
 from prosodic.core.dataset import Dataset
 from prosodic.core.transcript import Transcript
-from prosodic.formats.ctm import format_ctm
 from prosodic.formats.datadir import write_datadir
-from prosodic.pipeline.inputs import read_speech
+from prosodic.formats.transcripts.ctm import format_ctm
+from prosodic.pipeline.read import read_speech
 
 FORMATS = ("text", "json", "ctm", "srt", "vtt", "textgrid", "kaldi")
 COMMAND = sys.executable, "-m", "prosodic"

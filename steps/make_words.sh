@@ -2,9 +2,9 @@
 help_message="Usage: $0 [--nj N] [--cmd CMD] [options] <data>
 Makes <data>/<split>_ref, and <data>/<split>_asr-<name> for each recogniser, from the output of stage 0.
   --align true|false      --alignments PATH
-  --recognise true|false  --asr-ctm FILE  --asr-name NAME"
+  --recognise true|false  --whisper MODEL  --asr-ctm FILE  --asr-name NAME"
 . utils/step.sh
-align=true alignments='' recognise=false asr_ctm='' asr_name=''
+align=true alignments='' recognise=false whisper='' asr_ctm='' asr_name=''
 . utils/parse_options.sh
 expect_arguments $# 1
 data=$1
@@ -21,9 +21,11 @@ for split in train dev test; do
     steps/align.sh "${common[@]}" --align "$align" "$labelled" "$data/${split}_asr-$asr_name"
     made+=" ${split}_asr-$asr_name "
   elif $recognise && [ -f "$data/$split/wav.scp" ]; then
-    steps/recognise.sh "${common[@]}" "$data/$split" "$data/local/${split}_recognised"
-    steps/transfer_labels.sh "${common[@]}" "$reference" "$data/local/${split}_recognised" "$data/${split}_asr-pocketsphinx"
-    made+=" ${split}_asr-pocketsphinx "
+    name=pocketsphinx
+    [ -z "$whisper" ] || name=whisper
+    steps/recognise.sh "${common[@]}" --whisper "$whisper" "$data/$split" "$data/local/${split}_recognised"
+    steps/transfer_labels.sh "${common[@]}" "$reference" "$data/local/${split}_recognised" "$data/${split}_asr-$name"
+    made+=" ${split}_asr-$name "
   fi
   for output in "$data"/local/prepared/asr-*; do
     [[ $made != *" ${split}_${output##*/} "* ]] || continue

@@ -25,3 +25,10 @@ def mini(tmp_path_factory):
         if not (work.parent / "output.txt").exists():
             (work.parent / "output.txt").write_text(run_recipe(work).stdout)
     return work
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        needs_scheduler = getattr(item, "callspec", None) and item.callspec.params.get("launcher", "run.pl") != "run.pl"
+        if needs_scheduler or "corpora" in item.fixturenames:
+            item.add_marker("needs_more")

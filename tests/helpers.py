@@ -6,13 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.core.transcript import Transcript
+from prosodic import Segmenter, Transcript
 
 ROOT = Path(__file__).parents[1]
 TALK = (
     "thanks for coming in|.6 we shipped the new parser on monday|.6 it is about twice as fast as the old one|.7 "
     "did you get a chance to try it|.8 i think we should talk about the budget next|.6 it looks fine to me|0"
 )
+
+
+def segmenter(**options):
+    return Segmenter(**{"model": "fast"} | options)
 
 
 def spoken(text=TALK, speaker="A", recording="call", start=0.0):

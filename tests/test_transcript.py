@@ -6,8 +6,8 @@ from prosodic.core.errors import InputError
 from prosodic.core.files import atomic_open, read_json, read_text
 from prosodic.core.matching import keep_words
 from prosodic.core.punctuation import label_written
-from prosodic.core.tokens import normalise
 from prosodic.core.transcript import Transcript
+from prosodic.languages.tokens import normalise
 
 
 @pytest.mark.parametrize("seed", range(5))

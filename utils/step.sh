@@ -67,6 +67,15 @@ launch() {
   sed '/^#/d; /^env /d; s/^/  /' "$dir/log/$tool".*.log | awk '!seen[$0]++'
 }
 
+# sort_arguments WORD...: sets $paths to those that hold a slash, and $others to the rest.
+sort_arguments() {
+  local word
+  paths=() others=()
+  for word in "$@"; do
+    [[ $word == */* ]] && paths+=("$word") || others+=("${word#--}")
+  done
+}
+
 # find_data WORK: sets $data_inputs to every data directory of stage 1, with its features.
 find_data() {
   local file

@@ -3,3 +3,4 @@ reader=kaldi
 style=acts
 align=false # the audio is a buzz, not words
 nbest_name=synthetic
+tagger=fast

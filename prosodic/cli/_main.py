@@ -12,8 +12,10 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from prosodic import __version__, cli
-from prosodic.core.errors import InputError
+from prosodic.core.errors import InputError, describe
 from prosodic.recipe.jobs.code import RECORD_IN, record_code
+
+_COMMANDS = ("segment", "stream", "score", "features", "plot", "recipe")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,33 +34,45 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (InputError, OSError) as error:
-        print(f"prosodic {args.tool}: error: {_describe(error)}", file=sys.stderr)
+    except (InputError, OSError, MemoryError) as error:
+        print(f"prosodic {args.tool}: error: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return status or 0
 
 
-def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
-
-
 def _tool(name: str) -> ModuleType:
     return importlib.import_module(f"prosodic.cli.{name.replace('-', '_')}")
 
 
+def tool_names() -> list[str]:
+    names = (module.name for module in pkgutil.iter_modules(cli.__path__))
+    return [name.replace("_", "-") for name in names if not name.startswith("_")]
+
+
+def _summary(name: str) -> str:
+    return (_tool(name).__doc__ or "").partition("\n")[0]
+
+
+def _overview() -> str:
+    others = [name for name in tool_names() if name not in _COMMANDS]
+    groups = {"commands": _COMMANDS, "the recipe's tools, which run.sh and steps/ call": others}
+    return "\n\n".join(
+        f"{heading}:\n" + "\n".join(f"  {name:20}{_summary(name)}" for name in names)
+        for heading, names in groups.items()
+    )
+
+
 def _parser(wanted: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="prosodic", description="Structure for a stream of spoken words.")
+    names = [wanted] if wanted in tool_names() else tool_names()
+    parser = argparse.ArgumentParser(
+        prog="prosodic",
+        description="Structure for a stream of spoken words." + ("" if len(names) == 1 else f"\n\n{_overview()}"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"prosodic {__version__}")
-    tools = parser.add_subparsers(dest="tool", metavar="TOOL", required=True)
-    modules = [module.name for module in pkgutil.iter_modules(cli.__path__)]
-    names = [name.replace("_", "-") for name in modules if not name.startswith("_")]
-    for name in [wanted] if wanted in names else names:
-        module = _tool(name)
-        description = module.__doc__ or ""
-        tool = tools.add_parser(name, help=description.partition("\n")[0], description=description)
-        module.add_arguments(tool)
+    tools = parser.add_subparsers(dest="tool", metavar="COMMAND", required=True, help="see prosodic COMMAND --help")
+    for name in names:
+        _tool(name).add_arguments(tools.add_parser(name, description=_tool(name).__doc__))
     return parser

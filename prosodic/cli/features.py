@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from prosodic.cli._options import add_speech, refuse_overwriting
+from prosodic.cli._options import add_speech, read_named_speech
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,16 +22,15 @@ def run(args: Namespace) -> None:
     from prosodic.core.files import atomic_open
     from prosodic.formats.ark import write_word_table
     from prosodic.pipeline.feature_export import format_csv, prosody_table
-    from prosodic.pipeline.inputs import read_speech
 
-    refuse_overwriting(args)
     is_archive = args.format == "ark" or (not args.format and Path(args.output or "").suffix in (".ark", ".scp"))
     if is_archive and not args.output:
         raise InputError("an archive needs a file", "Give -o feats.ark.")
-    speech = read_speech(args.inputs, args.audio, args.rttm, args.input_format)
+    beside = [Path(args.output).with_suffix(suffix) for suffix in (".ark", ".scp", ".columns")] if is_archive else []
+    speech = read_named_speech(args, args.output, *beside)
     table = prosody_table(speech, args.durations)
     if is_archive:
-        write_word_table(Path(args.output).with_suffix(".scp"), [(speech.transcript, table)])
+        write_word_table(Path(args.output).with_suffix(".scp"), [(speech.words, table)])
     elif args.output:
         with atomic_open(args.output) as file:
             file.writelines(format_csv(speech, table))

@@ -10,9 +10,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="data directory")
     parser.add_argument("out", type=Path, help="new data directory")
     parser.add_argument("--nbest", type=positive, default=10, help="hypotheses for each segment")
+    parser.add_argument("--whisper", metavar="MODEL", help="a name or folder, in place of pocketsphinx")
 
 
 def run(args: Namespace) -> None:
     from prosodic.recipe.stages.align import recognise_data
 
-    recognise_data(args.data, args.out, args.nbest)
+    recognise_data(args.data, args.out, args.nbest, args.whisper)

@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.core.errors import InputError
-from prosodic.recipe.jobs.stamps import Step, code_changed, discard, finish, hold_lock
 
 CURRENT = 3
 
@@ -25,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from prosodic.recipe.jobs.stamps import Step, code_changed, discard, finish, hold_lock
+
     if args.lock is not None:
         hold_lock(args.lock, args.folder)
     if args.action == "finish":

@@ -1,7 +1,6 @@
 """Decode the test set with a neural tagger."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from prosodic.cli._options import add_experiment
 from prosodic.core.labels import STYLES
@@ -9,7 +8,7 @@ from prosodic.core.labels import STYLES
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_experiment(parser, jobs=True)
-    parser.add_argument("--model", type=Path, help="a trained tagger (default: the shipped one)")
+    parser.add_argument("--model", default="default", help="default, fast, or the folder of a trained tagger")
     parser.add_argument("--style", choices=STYLES, default=STYLES[0], help="the corpus's kind of sentence")
 
 

@@ -4,16 +4,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from prosodic.cli._options import add_config
-from prosodic.recipe.tasks.registry import TASKS
+from prosodic.cli._training import add_sources, training_sources
+from prosodic.recipe.tasks.registry import TAGGED_TASKS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, help="folder for the checkpoint and the finished tagger")
-    parser.add_argument("--train", nargs=3, action="append", required=True, metavar=("STYLE", "SHARE", "DATA"))
+    add_sources(parser)
     parser.add_argument("--dev", nargs=2, action="append", required=True, metavar=("STYLE", "DATA"))
     add_config(parser)
+    parser.add_argument("--encoder", type=Path, help="a folder from train-encoder: train only the layers above it")
     parser.add_argument("--teacher", type=Path, help="a larger tagger to distil")
-    parser.add_argument("--task", choices=TASKS[:3], help="train only this task's heads")
+    parser.add_argument("--task", choices=TAGGED_TASKS, help="train only this task's heads")
     audio = ("TRAIN-DATA", "TRAIN-FEATURES", "DEV-DATA", "DEV-FEATURES")
     parser.add_argument(
         "--audio", nargs=4, type=Path, metavar=audio, help="fit the audio head, in the last --dev style"
@@ -21,16 +23,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from prosodic.core.errors import InputError
     from prosodic.formats.settings import read_settings
-    from prosodic.recipe.stages.train_tagger import fit_audio_head, for_task, train_tagger
+    from prosodic.recipe.stages.fit_audio import fit_audio_head
+    from prosodic.recipe.stages.training_data import for_task, read_dev
     from prosodic.tagger.settings import TaggerSettings
 
-    if not all(share.replace(".", "", 1).isdecimal() for _, share, _ in args.train):
-        raise InputError("a SHARE is not a number", "Write, for example, --train acts 1 data/train_ref.")
-    train = [(style, float(share), Path(data)) for style, share, data in args.train]
-    dev = [(style, Path(data)) for style, data in args.dev]
-    settings = read_settings(TaggerSettings(), args.config)
-    train_tagger(train, dev, for_task(settings, args.task) if args.task else settings, args.teacher, args.out)
+    settings, sources = read_settings(TaggerSettings(), args.config), training_sources(args)
+    settings = for_task(settings, args.task) if args.task else settings
+    dev = [read_dev(Path(data), style, settings.dev_words) for style, data in args.dev]
+    from prosodic.tagger.train.fit import fit_tagger
+
+    fit_tagger(sources, dev, settings, args.out, args.encoder, args.teacher)
     if args.audio:
-        fit_audio_head(args.out, dev[-1][0], args.audio[:2], args.audio[2:])
+        fit_audio_head(args.out, "sentence", args.dev[-1][0], args.audio[:2], args.audio[2:])

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from prosodic.core.transcript import Array, StreamKey, Transcript
+from prosodic.core.arrays import Array
+from prosodic.core.transcript import StreamKey, Transcript
 
 WORD_PROSODY_COLUMNS = ("f0_mean", "f0_std", "energy")
 
@@ -43,6 +44,8 @@ class Dataset:
     phones: Transcript | None = None
     # `WORD_PROSODY_COLUMNS` from a corpus that ships them in place of audio.
     word_prosody: Table | None = None
+    # Which channel of its audio a stream is, where `segments` says so.
+    channels: Mapping[StreamKey, int] = field(default_factory=dict)
 
     def take(self, rows: Array) -> "Dataset":
         """The given words, with the audio and phones of their streams."""
@@ -52,7 +55,7 @@ class Dataset:
             kept = np.array([key in transcript.streams for key in phones.streams], dtype=bool)
             phones = phones.take(kept[phones.stream_codes])
         audio = {key: source for key, source in self.audio.items() if key in transcript.streams}
-        return Dataset(transcript, audio, phones, self.word_prosody and self.word_prosody.take(rows))
+        return Dataset(transcript, audio, phones, self.word_prosody and self.word_prosody.take(rows), self.channels)
 
     def only(self, recordings: Collection[str]) -> "Dataset":
         kept = [rows for name, rows in self.transcript.recordings.items() if name in recordings]

@@ -1,5 +1,6 @@
 """Reading text within the stated limits, and writing files that are whole or absent."""
 
+import io
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from prosodic.core.errors import InputError
 MAX_FILE_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 64 << 20  # a `text` line holds a speaker's whole recording
 STANDARD_STREAM = "-"
+_CHUNK_BYTES = 1 << 20
 _NOT_SPACE = re.compile(r"\S")
 
 StrPath = str | os.PathLike[str]
@@ -22,9 +24,10 @@ StrPath = str | os.PathLike[str]
 def read_bytes(path: StrPath) -> bytes:
     """The file's content, or standard input's for `-`."""
     if path == STANDARD_STREAM:
-        content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        _refuse_oversized(len(content), path)
-        return content
+        content = io.BytesIO()  # in chunks, since one read of the limit would reserve all of it
+        while chunk := sys.stdin.buffer.read(_CHUNK_BYTES):
+            _refuse_oversized(content.tell() + content.write(chunk), path)
+        return content.getvalue()
     _refuse_oversized(os.stat(path).st_size, path)
     return Path(path).read_bytes()
 
@@ -34,16 +37,28 @@ def _refuse_oversized(size: int, path: StrPath) -> None:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 30} GiB", "Split it by recording.", path=path)
 
 
-def decode(content: bytes, path: StrPath, encoding: str = "utf-8-sig") -> str:
+def read_text(path: StrPath, encoding: str = "UTF-8") -> str:
+    content = read_bytes(path)
     try:
-        return content.decode(encoding)
+        return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError("not UTF-8 text", "Save the file as UTF-8.", path=path, line=line) from None
+        raise InputError(f"not {encoding} text", f"Save the file as {encoding}.", path=path, line=line) from None
+    except (LookupError, UnicodeError):
+        raise InputError(f"no encoding named {encoding!r}", "Give one such as cp1251 or shift_jis.") from None
 
 
-def read_text(path: StrPath) -> str:
-    return decode(read_bytes(path), path)
+def read_any_text(path: StrPath, encoding: str | None = None) -> str:
+    """A user's file: in the given encoding, or else in UTF-8, UTF-16 or Windows-1252."""
+    if encoding:
+        return read_text(path, encoding)
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if found is None or "\0" in str(found):
+        remedy = "If it is text, name its encoding with --encoding."
+        raise InputError("not text in UTF-8, UTF-16 or Windows-1252", remedy, path=path)
+    return str(found)
 
 
 def split_lines(text: str, path: StrPath) -> list[str]:
@@ -94,6 +109,17 @@ def read_json(path: StrPath) -> Any:
     return parse_json(read_text(path), path)
 
 
+def read_versioned(path: StrPath, newest: int) -> dict[str, Any]:
+    """One of our own JSON files, if its `format` is one that this release reads."""
+    stored = read_json(path)
+    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+        raise InputError("damaged, or not a file of this kind", "Check the path, or make it again.", path=path)
+    if stored["format"] > newest:
+        cause = f"format {stored['format']} is newer than this release's {newest}"
+        raise InputError(cause, "Upgrade prosodic.", path=path)
+    return stored
+
+
 @contextmanager
 def atomic_path(path: StrPath) -> Iterator[Path]:
     """A scratch name to write to; it replaces `path` only if the block ends well."""
@@ -105,9 +131,9 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
     partial = target.with_name(f".partial-{os.getpid()}-{target.name}")
     try:
         yield partial
-        with open(partial, "rb") as written:
-            os.fsync(written.fileno())
-        if target.exists():
+        if target.exists():  # only then could a power cut lose anything
+            with open(partial, "rb+") as written:  # Windows syncs no file that is open only for reading
+                os.fsync(written.fileno())
             partial.chmod(target.stat().st_mode)
         partial.replace(target)
     finally:
@@ -116,7 +142,8 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
 
 @contextmanager
 def atomic_open(path: StrPath, mode: str = "w") -> Iterator[IO[Any]]:
-    with atomic_path(path) as partial, open(partial, mode, encoding=None if "b" in mode else "utf-8") as file:
+    text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": "\n"}
+    with atomic_path(path) as partial, open(partial, mode, **text) as file:
         yield file
 
 

@@ -13,7 +13,9 @@ CLASSES: dict[str, tuple[str, ...]] = {
     "case": ("lower", "capital", "upper"),
     "disfluency": ("fluent", "sentence", "filled-pause", "repetition", "deletion", "repair"),
     "reparandum": (NO, YES),
+    "paragraph": (NO, YES),
+    "story": (NO, YES),
 }
 
-# These describe the gap after a word. The others (case, reparandum, dialog-act, topic) describe the word.
-BOUNDARY_LABELS = ("sentence", "punctuation", "disfluency")
+# These describe the gap after a word. The others (case, reparandum, dialog-act, topic, spelling) describe the word.
+BOUNDARY_LABELS = ("sentence", "punctuation", "disfluency", "paragraph", "story")

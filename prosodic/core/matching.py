@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array, factorise
 from prosodic.core.labels import BOUNDARY_LABELS, CLASSES, UNLABELLED, YES
-from prosodic.core.punctuation import SENTENCE_MARKS
-from prosodic.core.transcript import Array, Transcript, factorise
+from prosodic.core.transcript import Transcript
+from prosodic.languages.marks import SENTENCE_MARKS
 
 _STRONG = (YES, "sentence", UNLABELLED, *SENTENCE_MARKS)
 

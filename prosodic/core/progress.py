@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 Item = TypeVar("Item")
+_QUIET_SECONDS = 1.0
 
 
-def progress(items: Iterable[Item]) -> Iterable[Item]:
-    if not sys.stderr.isatty():
+def progress(items: Iterable[Item], total: int | None = None, unit: str = "it") -> Iterable[Item]:
+    if (total is not None and total < 2) or not (sys.stderr and sys.stderr.isatty()):
         return items
     from tqdm import tqdm
 
-    return tqdm(items, leave=False)
+    return tqdm(items, total=total, unit=unit, leave=False, delay=_QUIET_SECONDS)

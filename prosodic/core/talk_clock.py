@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 
 
 class TalkClock:

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from prosodic.core.transcript import Array, Transcript, factorise
+from prosodic.core.arrays import Array, factorise
+from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics, log_duration
 from prosodic.features.rhythm import run_so_far
 from prosodic.features.streams import group_mean, ratio, stream_mean, window_mean
 
 _VOWEL_LETTERS = re.compile(r"[aeiouy]+|\d")
 _VOWEL_INITIALS = "AEIOUÆɐɑɒɔəɚɛɜɝɪʉʊʌ".upper()  # ARPAbet and IPA
-PHONE_FAMILIES = ("vowel", "rhyme", "phone")  # a family whose name holds one of these needs phone times
 _RATE_WORDS = 5
 
 

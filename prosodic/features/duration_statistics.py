@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from prosodic.core.arrays import Array, factorise
 from prosodic.core.errors import InputError
-from prosodic.core.files import StrPath, read_json, write_json
-from prosodic.core.transcript import Array, Transcript, factorise
+from prosodic.core.files import StrPath, read_versioned, write_json
+from prosodic.core.transcript import Transcript
 
 _SHORTEST = 0.02  # seconds; keeps the logarithm of a zero-length word finite
 _PRIOR_COUNT = 3  # rarer words are described by their length alone
@@ -59,12 +60,10 @@ class DurationStatistics:
 
     @classmethod
     def load(cls, path: StrPath) -> "DurationStatistics":
-        stored = read_json(path)
-        if not isinstance(stored, dict) or stored.keys() != {"format", "words", "phones", "by_length"}:
+        stored = read_versioned(path, _FORMAT)
+        if stored.keys() != {"format", "words", "phones", "by_length"}:
             raise InputError("not a file of duration statistics", "Make it again with stage 3.", path=path)
-        if stored.pop("format") != _FORMAT:
-            raise InputError("written by a newer release", "Upgrade prosodic.", path=path)
-        return cls(**stored)
+        return cls(stored["words"], stored["phones"], stored["by_length"])
 
 
 def _log_letters(tokens: list[str]) -> Array:

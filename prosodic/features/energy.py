@@ -6,8 +6,8 @@ to the mean over the speaker's words, `all` is a slope or a difference, and `voi
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array
 from prosodic.features.regions import measure_around, speaker_moments
 
 _LEVELS = (

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.arrays import Array
+from prosodic.core.transcript import Transcript
 
 
 def pause_after(transcript: Transcript) -> Array:

@@ -6,8 +6,8 @@ difference is a ratio of frequencies, unless the variant says `hz` or `z` (the s
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array
 from prosodic.features.regions import WINDOW_SECONDS, Regions, measure_around, shift, speaker_moments
 from prosodic.speech.frames import FRAME_RATE
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.speech.frames import FRAME_RATE
 
 WINDOW_SECONDS = 0.2
@@ -86,7 +86,7 @@ def shift(values: Array, offset: int) -> Array:
     return np.pad(values, 1, constant_values=np.nan)[1 + offset : 1 + offset + len(values)]
 
 
-@numba.njit(cache=True)
+@compiled
 def _measure(track: Array, firsts: Array, ends: Array) -> Array:
     result = np.full((7, len(firsts)), np.nan, dtype=np.float32)
     for region, (first, end) in enumerate(zip(firsts, ends)):  # noqa: B905
@@ -112,7 +112,7 @@ def _measure(track: Array, firsts: Array, ends: Array) -> Array:
     return result
 
 
-@numba.njit(cache=True)
+@compiled
 def _last_runs(undefined: Array, firsts: Array, ends: Array) -> tuple[Array, Array]:
     run_firsts, run_ends = ends.copy(), ends.copy()
     for region, first in enumerate(firsts):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.arrays import Array
+from prosodic.core.transcript import Transcript
 from prosodic.features.pause import pause_after
 from prosodic.features.streams import position, since_last
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.sparse import csr_array
 
+from prosodic.core.arrays import Array, factorise
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import SPURT_PAUSE, Array, Transcript, factorise
+from prosodic.core.transcript import SPURT_PAUSE, Transcript
 from prosodic.features.pause import pause_after
 from prosodic.features.terms import terms_of
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.talk_clock import TalkClock
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.features.streams import position, ratio, since_last
 
 _WINDOW = 2.0  # seconds

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
+from prosodic.features.columns import is_causal
 from prosodic.features.streams import group_mean
-from prosodic.features.table import is_causal
 
 
 def sentence_features(transcript: Transcript, sentences: Sequence[Array], words: Table) -> Table:

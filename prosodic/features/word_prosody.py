@@ -1,7 +1,8 @@
 """Pitch and energy features for a corpus that ships one value a word in place of audio."""
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.features.streams import ratio, window_mean
 
 _FAMILIES = {"f0_mean": ("pitch", "mean"), "f0_std": ("pitch", "deviation"), "energy": ("energy", "mean")}

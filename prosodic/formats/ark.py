@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import atomic_open, read_lines, write_text
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.formats.keyed import read_keyed, utterance_id
 
 _LOCATION = re.compile(r"(.*):(\d{1,15})")

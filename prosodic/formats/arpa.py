@@ -6,9 +6,9 @@ from itertools import repeat
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath, atomic_open, read_text
-from prosodic.core.transcript import Array
 
 IMPOSSIBLE = -99.0  # the format's log10 of zero
 _REMEDY = "Check that this is a whole ARPA file."

@@ -2,22 +2,24 @@
 
 import re
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array, factorise, group_rows
 from prosodic.core.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath, read_text, write_text
-from prosodic.core.tokens import normalise
-from prosodic.core.transcript import Array, Transcript, factorise, group_rows
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ark import Archive, write_word_table
-from prosodic.formats.ctm import format_ctm, parse_numbered_ctm
-from prosodic.formats.keyed import read_keyed, utterance_id, write_keyed
-from prosodic.formats.utterances import FIX, Utterance, read_matching, read_utterances
+from prosodic.formats.keyed import utterance_id, write_keyed
+from prosodic.formats.transcripts.ctm import format_ctm, parse_numbered_ctm
+from prosodic.formats.utterances import FIX, Utterance, read_matching, read_sides, read_utterances
+from prosodic.languages.tokens import normalise
 
 WORD_PROSODY = "word_prosody.scp"
 _SEGMENT_SLACK = 0.5  # seconds; Kaldi's extract-segments allows the same overshoot
@@ -34,8 +36,9 @@ def read_datadir(path: StrPath, in_file_order: bool = False) -> Dataset:
     transcript = _read_words(folder, utterances)
     transcript = transcript if in_file_order else transcript.take(transcript.spoken_order())
     audio = {(u.meeting, u.speaker): u.audio for u in utterances.values() if u.audio}
+    channels = {(u.meeting, u.speaker): u.channel for u in utterances.values() if u.channel is not None}
     phones = read_phones(folder / "phones.ctm", utterances) if (folder / "phones.ctm").exists() else None
-    return Dataset(transcript, audio, phones, _read_word_prosody(folder / WORD_PROSODY, transcript))
+    return Dataset(transcript, audio, phones, _read_word_prosody(folder / WORD_PROSODY, transcript), channels)
 
 
 def _read_word_prosody(scp: Path, transcript: Transcript) -> Table | None:
@@ -77,8 +80,9 @@ def _read_words(folder: Path, utterances: Utterances) -> Transcript:
     if (folder / "words.ctm").exists():
         return _add_word_times(transcript, owners, folder / "words.ctm", utterances)
     for key, last, count in zip(keys, np.cumsum(counts) - 1, counts, strict=True):
-        if count and np.isfinite(utterances[key].end):
-            transcript.start[last - count + 1], transcript.end[last] = utterances[key].start, utterances[key].end
+        if count and (folder / "segments").exists():
+            transcript.start[last - count + 1] = utterances[key].start
+            transcript.end[last] = utterances[key].end if np.isfinite(utterances[key].end) else np.nan
     return transcript
 
 
@@ -95,9 +99,11 @@ def _read_labels(path: Path, keys: list[str], counts: Array) -> list[str]:
 
 
 def _add_word_times(transcript: Transcript, owners: Array, path: Path, utterances: Utterances) -> Transcript:
-    timed, timed_owners, lines = read_placed_ctm(path, utterances)
+    wanted = _rows_by_value(owners)
+    texts = {key: transcript.word[wanted[key]] for key in utterances}
+    timed, timed_owners, lines = read_placed_ctm(path, utterances, texts)
     order = np.flatnonzero(timed.word != "<eps>")
-    found, wanted = _rows_by_value(timed_owners[order]), _rows_by_value(owners)
+    found = _rows_by_value(timed_owners[order])
     partner, place_in_file = np.empty((2, len(transcript)), dtype=np.int64)
     segment_start = np.empty(len(transcript))
     for key in utterances:
@@ -125,8 +131,13 @@ def _rows_by_value(values: Array) -> dict[str, Array]:
     return defaultdict(lambda: np.empty(0, dtype=np.int64), zip(distinct, group_rows(codes), strict=True))
 
 
-def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Array, Array]:
-    """Rows with their utterance's stream and recording-relative times; each row's utterance; each row's line."""
+def read_placed_ctm(
+    path: Path, utterances: Utterances, texts: Mapping[str, Array] | None = None
+) -> tuple[Transcript, Array, Array]:
+    """Rows with their utterance's stream and recording-relative times; each row's utterance; each row's line.
+
+    `texts`, the words of each utterance, settle whose a word is where segments overlap.
+    """
     rows, lines = parse_numbered_ctm(read_text(path), path)
     by_recording = _segments_by_ctm_key(path.parent, utterances)
     owners, start, end = np.empty(len(rows), dtype=object), rows.start.copy(), rows.end.copy()
@@ -142,6 +153,10 @@ def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Arr
             opens, closes = np.array([(utterances[key].start, utterances[key].end) for key in keys]).T
             middle = (start[members] + end[members]) / 2
             chosen = (np.searchsorted(opens, middle, side="right") - 1).clip(0)
+            if texts and (opens[1:] < np.maximum.accumulate(closes)[:-1]).any():
+                chosen = _by_their_words(
+                    rows.word[members], middle, [texts[key] for key in keys], opens, closes, chosen
+                )
             owners[members] = np.array(keys, dtype=object)[chosen]
             outside = members[(middle < opens[chosen] - _SEGMENT_SLACK) | (middle > closes[chosen] + _SEGMENT_SLACK)]
             outside = np.array([row for row in outside if len(bare_phones(rows.take(slice(row, row + 1))))])
@@ -156,14 +171,29 @@ def read_placed_ctm(path: Path, utterances: Utterances) -> tuple[Transcript, Arr
     return Transcript(rows.word, start, end, speakers, meetings), owners, lines
 
 
+def _by_their_words(
+    words: Array, middle: Array, texts: list[Array], opens: Array, closes: Array, latest: Array
+) -> Array:
+    """Of the segments around each word, the last to begin that expects this word next."""
+    waiting, chosen = [deque(map(normalise, text)) for text in texts], latest.copy()
+    reached = np.maximum.accumulate(closes) + _SEGMENT_SLACK
+    for row in np.argsort(middle, kind="stable"):
+        token, around = normalise(words[row]), range(latest[row], reached.searchsorted(middle[row]) - 1, -1)
+        expecting = [i for i in around if waiting[i] and waiting[i][0] == token]
+        if expecting:
+            chosen[row] = next((i for i in expecting if middle[row] <= closes[i]), expecting[0])
+            waiting[chosen[row]].popleft()
+    return chosen
+
+
 def _segments_by_ctm_key(folder: Path, utterances: Utterances) -> dict[tuple[str, str], list[str]]:
     """Utterances in time order under each pair of CTM columns 1 and 2 that may name them; "" is any channel."""
-    files = read_keyed(folder / "reco2file_and_channel") if (folder / "reco2file_and_channel").exists() else {}
+    sides = read_sides(folder)
     found = defaultdict(list)
     for key, utterance in sorted(utterances.items(), key=lambda item: item[1].start):
         names = {(utterance.wav_key, ""), (utterance.meeting, utterance.speaker)}
-        if utterance.wav_key in files and len(pair := files[utterance.wav_key].value.split()) == 2:
-            names.add((pair[0], pair[1]))
+        if utterance.wav_key in sides:
+            names.add(sides[utterance.wav_key])
         for name in names:
             found[name].append(key)
     return found

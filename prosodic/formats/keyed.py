@@ -33,6 +33,11 @@ def write_keyed(path: Path, values: Mapping[str, str]) -> None:
     write_text(path, format_keyed(values))
 
 
+def field(text: str) -> str:
+    """`text` as one field of a Kaldi table."""
+    return "_".join(text.split()) or "1"
+
+
 def utterance_id(stream: tuple[str, str]) -> str:
     """The speaker comes first so that sorting by utterance sorts by speaker too."""
     recording, speaker = stream

@@ -11,8 +11,8 @@ from pathlib import Path
 from prosodic.core.errors import InputError
 from prosodic.core.files import write_text
 from prosodic.core.transcript import Transcript
-from prosodic.formats.ctm import format_ctm, read_ctm
 from prosodic.formats.keyed import read_keyed, write_keyed
+from prosodic.formats.transcripts.ctm import format_ctm, read_ctm
 from prosodic.formats.utterances import parse_segment, read_matching
 
 

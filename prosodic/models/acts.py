@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 from prosodic.models.chain import forward_backward
 from prosodic.models.combination import Decoder
 from prosodic.models.ngram import NgramModel, repeated_words

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csc_array
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
-from prosodic.core.transcript import Array
 from prosodic.models.calibration import calibrated, fit_calibration
 from prosodic.models.columns import class_sizes, quantile_edges, to_bins
 from prosodic.models.rules import Examples, Rule, Tally, by_class, count_outputs

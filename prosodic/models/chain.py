@@ -1,9 +1,9 @@
 """A first-order hidden Markov model. `log_transitions[i, j]` is from state i to state j; -inf forbids."""
 
 import numpy as np
-from numba import njit
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 
 _UNDERFLOW = 1e-250
 
@@ -28,7 +28,7 @@ def _checked(*scores: Array) -> tuple[Array, Array, Array]:
     return initial, transitions, emissions
 
 
-@njit(cache=True)
+@compiled
 def _propagate(initial: Array, log_transitions: Array, emissions: Array) -> Array:
     """The log mass that reaches each state, before its emission and up to a constant for each step."""
     steps, states = emissions.shape

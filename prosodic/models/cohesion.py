@@ -1,15 +1,19 @@
 """Topic changes by logistic regression on cohesion, cue words, pauses and speaker activity; and TextTiling."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array
+from prosodic.core.files import read_versioned, write_json
+from prosodic.models.store import damage_reported
 
 TOPIC_MODEL = "topics.json"
+_FORMAT = 1
 _STRENGTH = 0.01
 _SPREAD, _LABEL_SPREAD = 3, 4  # gaps
 _LIMIT = 5.0  # deviations
@@ -36,6 +40,16 @@ class CohesionModel:
         )
         columns = np.column_stack([mean, deviation, fitted.coef_[0]]).round(6).tolist()
         return cls(dict(zip(table.names, columns, strict=True)), round(float(fitted.intercept_[0]), 6))
+
+    def save(self, folder: Path, rule: dict[str, float]) -> None:
+        write_json(folder / TOPIC_MODEL, {"format": _FORMAT, "model": asdict(self), "rule": rule})
+
+    @classmethod
+    def load(cls, folder: Path) -> tuple["CohesionModel", dict[str, float]]:
+        """The model, and the threshold and spacing that were tuned for it."""
+        stored = read_versioned(folder / TOPIC_MODEL, _FORMAT)
+        with damage_reported(folder / TOPIC_MODEL):
+            return cls(**stored["model"]), dict(stored["rule"])
 
     def posteriors(self, table: Table) -> Array:
         mean, deviation, weight = np.array(list(self.columns.values())).T

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
 
 MISSING = 63  # the bin of NaN; defined values take the bins below it
 _SAMPLE = 50_000
@@ -44,7 +44,7 @@ def quantile_edges(values: Array) -> Array:
     return edges
 
 
-@njit(cache=True)
+@compiled
 def to_bins(values: Array, edges: Array) -> Array:
     bins = np.empty(values.shape, np.uint8)
     for row in range(values.shape[0]):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array
 from prosodic.models.trees import TreeEnsemble
 
 # A lexical model's posteriors for fixed words, given each unit's weighted prosodic log likelihoods or none.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.models.store import checked, require
 
 LEAF = -1
@@ -33,7 +33,7 @@ class Forest(NamedTuple):
         return cls(roots, feature, checked(arrays, "threshold", np.float32, nodes), children)
 
 
-@njit(cache=True)
+@compiled
 def _descend(forest: Forest, root: int, values: Array) -> Array:
     """The leaf that each row reaches."""
     nodes, active = np.full(len(values), root, np.uint32), np.arange(len(values)).astype(np.uint32)
@@ -51,7 +51,7 @@ def _descend(forest: Forest, root: int, values: Array) -> Array:
     return nodes
 
 
-@njit(cache=True)
+@compiled
 def mean_at_leaves(forest: Forest, outputs: Array, values: Array) -> Array:
     """For each row, the mean over trees of `outputs[leaf]`."""
     total = np.zeros((len(values), outputs.shape[1]))
@@ -63,7 +63,7 @@ def mean_at_leaves(forest: Forest, outputs: Array, values: Array) -> Array:
     return total / len(forest.roots)
 
 
-@njit(cache=True)
+@compiled
 def count_at_nodes(forest: Forest, values: Array, labels: Array, classes: int) -> Array:
     """How many labelled rows of each class pass through each node."""
     counts = np.zeros((len(forest.feature), classes))
@@ -78,7 +78,7 @@ def count_at_nodes(forest: Forest, values: Array, labels: Array, classes: int) -
     return counts
 
 
-@njit(cache=True)
+@compiled
 def node_likelihoods(forest: Forest, counts: Array, smoothing: float) -> Array:
     """P(node | class). At each split a class gets `smoothing` more rows, which go as the average class does.
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
-from prosodic.core.transcript import Array
 from prosodic.formats.arpa import read_arpa, write_arpa
 from prosodic.models.lattice import Lattice
 from prosodic.models.ngram import END, MARKS, START, NgramModel, Sequences, Vocabulary, repeated_words

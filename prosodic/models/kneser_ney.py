@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 from prosodic.models.backoff import Level
 
 _FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])

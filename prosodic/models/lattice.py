@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.models.backoff import Automaton, inner_loop, step
 
 _LEAST = 1e-37  # arcs are float32, and none may vanish
@@ -76,12 +76,12 @@ class Lattice:
         return np.exp(np.subtract(log_likelihoods, peaks[:, None], order="C")), peaks
 
 
-@njit(cache=True)
+@compiled
 def _doubled(array: Array) -> Array:
     return np.concatenate((array, array))
 
 
-@njit(cache=True)
+@compiled
 def _expand(
     model: Automaton, words: Array, bounds: Array, events: Array, start_state: int, end_word: int
 ) -> tuple[Array, Array, Array, Array, Array]:
@@ -139,7 +139,7 @@ def _add_arcs(
     return end
 
 
-@njit(cache=True)
+@compiled
 def _predict_events(model: Automaton, states: Array, events: Array) -> Array:
     probabilities = np.empty((len(states), len(events) + 1), np.float32)
     for node in range(len(states)):
@@ -152,7 +152,7 @@ def _predict_events(model: Automaton, states: Array, events: Array) -> Array:
     return probabilities
 
 
-@njit(cache=True)
+@compiled
 def _forward(graph: _Graph, likelihoods: Array) -> tuple[Array, Array]:
     """Each node's probability given all that precedes it, and each token's normaliser."""
     alpha, scales = np.zeros(len(graph.state) + 1), np.empty(len(likelihoods))
@@ -170,7 +170,7 @@ def _forward(graph: _Graph, likelihoods: Array) -> tuple[Array, Array]:
     return alpha, scales
 
 
-@njit(cache=True)
+@compiled
 def _smooth(graph: _Graph, likelihoods: Array, alpha: Array) -> Array:
     beta, posteriors = np.ones(len(alpha)), np.zeros(likelihoods.shape)
     for token in range(len(likelihoods) - 1, -1, -1):
@@ -191,7 +191,7 @@ def _smooth(graph: _Graph, likelihoods: Array, alpha: Array) -> Array:
     return posteriors
 
 
-@njit(cache=True)
+@compiled
 def _best_path(graph: _Graph, likelihoods: Array) -> Array:
     onward, choice = np.ones(len(graph.state) + 1), np.zeros(len(graph.state), np.int32)
     for token in range(len(likelihoods) - 1, -1, -1):

@@ -8,9 +8,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
-from prosodic.core.transcript import Array
 from prosodic.formats.arpa import IMPOSSIBLE, Arpa, Section, read_arpa, write_arpa
 from prosodic.models.backoff import Automaton, score_sequences
 from prosodic.models.kneser_ney import estimate

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
 from prosodic.features.lexical import Gram, Grams
 from prosodic.models.columns import column_indices
 from prosodic.models.stumps import HIGH, LOW, UNDEFINED
@@ -84,7 +84,7 @@ class Tally:
         return _count_errors(self._own, self._common, labels)
 
 
-@njit(cache=True)
+@compiled
 def _vote(scores: Array, values: Array, threshold: np.float32, votes: Array) -> None:
     for output in range(len(scores)):
         low, high, undefined = votes[LOW, output], votes[HIGH, output], votes[UNDEFINED, output]
@@ -92,7 +92,7 @@ def _vote(scores: Array, values: Array, threshold: np.float32, votes: Array) -> 
             scores[output, row] += high if values[row] > threshold else low if values[row] <= threshold else undefined
 
 
-@njit(cache=True)
+@compiled
 def _count_errors(own: Array, common: Array, labels: Array) -> int:
     best, choice = np.full(len(labels), -np.inf), np.zeros(len(labels), np.int64)
     for output in range(len(own)):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.core.transcript import Array
 from prosodic.models.trees import TreeEnsemble, TreeSettings
 
 _FIRST_TREES = TreeSettings(max_trees=10, rows_per_tree=6_000, total_rows=60_000, max_depth=9, min_leaf=10)

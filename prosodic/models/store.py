@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import MAX_FILE_BYTES, StrPath, atomic_open, read_bytes
-from prosodic.core.transcript import Array
 
 FORMAT_VERSION = 1
 _HEADER = "header.json"

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csc_array
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 from prosodic.models.columns import MISSING
 
 SHORTLIST = 2000
@@ -60,7 +60,7 @@ def boost(bins: Array, grams: csc_array, positive: Array, outputs: int, shrinkag
         yield from (Stump(int(listed[f]) if cut == NO_CUT else f, cut, votes) for f, cut, votes in run)
 
 
-@njit(cache=True)
+@compiled
 def _spread(rows: _Rows, chosen: Array, weights: Array, gain: Array, keep: float, sums: Array) -> None:
     """Add `gain[sign, output]` times each chosen row's weights to its slots, and `keep` times that to the weights.
 
@@ -92,26 +92,26 @@ def _spread(rows: _Rows, chosen: Array, weights: Array, gain: Array, keep: float
                 _add(flat, np.uint64(first_bin + column * _BINS + rows.bins[row, column]) * width, change)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _add(flat: Array, start: np.uint64, change: Array) -> None:
     for output in range(len(change)):
         flat[start + np.uint64(output)] += change[output]
 
 
-@njit(cache=True)
+@compiled
 def _fresh_sums(rows: _Rows, weights: Array, grams: int) -> Array:
     sums = np.zeros((grams + rows.bins.shape[1] * _BINS + 1, 2, weights.shape[1]))
     _spread(rows, np.arange(len(weights), dtype=np.uint32), weights, np.ones(sums.shape[1:]), 0.0, sums)
     return sums
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _cost(negative: float, positive: float) -> float:
     """Half of what one branch and output add to Z, the total weight after the round."""
     return np.sqrt(max(negative * positive, 0.0))
 
 
-@njit(cache=True)
+@compiled
 def _gram_costs(sums: Array, grams: int, scale: Array) -> Array:
     costs, total, factor = np.zeros(grams), sums[-1], np.sqrt(scale[0] * scale[1])
     for gram in range(grams):
@@ -122,7 +122,7 @@ def _gram_costs(sums: Array, grams: int, scale: Array) -> Array:
     return costs
 
 
-@njit(cache=True)
+@compiled
 def _cut_costs(histograms: Array, total: Array, scale: Array) -> Array:
     costs = np.zeros((len(histograms), MISSING))
     for column in range(len(histograms)):
@@ -139,7 +139,7 @@ def _cut_costs(histograms: Array, total: Array, scale: Array) -> Array:
     return costs
 
 
-@njit(cache=True)
+@compiled
 def _best_stump(sums: Array, grams: int, scale: Array) -> tuple[int, int, Array]:
     """The feature and cut with the least Z, and the sums in its branches."""
     total, histograms = sums[-1], sums[grams:-1].reshape((-1, _BINS, 2, sums.shape[2]))
@@ -157,7 +157,7 @@ def _best_stump(sums: Array, grams: int, scale: Array) -> tuple[int, int, Array]
     return feature, cut, np.maximum(branches, 0.0)
 
 
-@njit(cache=True)
+@compiled
 def _rows_in(bins: Array, first: int, last: int, room: Array) -> Array:
     count = np.uint64(0)
     for row in range(len(bins)):
@@ -166,7 +166,7 @@ def _rows_in(bins: Array, first: int, last: int, room: Array) -> Array:
     return room[:count]
 
 
-@njit(cache=True)
+@compiled
 def _run(
     rows: _Rows,
     by_column: Array,

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 from prosodic.models.chain import forward_backward
 from prosodic.models.combination import Decoder
 from prosodic.models.store import checked, damage_reported, load_arrays, save_arrays

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.files import StrPath
-from prosodic.core.transcript import Array
 from prosodic.models.columns import MISSING, class_sizes, column_indices, quantile_edges, to_bins
 from prosodic.models.forest import LEAF, Forest, count_at_nodes, mean_at_leaves, node_likelihoods
 from prosodic.models.store import checked, damage_reported, load_arrays, require, save_arrays

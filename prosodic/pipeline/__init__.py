@@ -1,1 +1,1 @@
-"""`prosodic segment` as a library: from files or words to sentences in any output format."""
+"""`prosodic segment` and `prosodic stream` as a library: read, speakers, score, decide, write and layout."""

@@ -6,35 +6,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from prosodic.core.cells import inert_cell
 from prosodic.core.dataset import Dataset, Table
+from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import word_features
-from prosodic.pipeline.inputs import Speech
-from prosodic.recipe.report.grid import inert_cell
-from prosodic.tagger.runtime import SHIPPED
+from prosodic.pipeline.speech import Speech
+from prosodic.tagger.runtime import DURATIONS, FAST
 
 _BLOCK = 5000
 
 
 def prosody_table(speech: Speech, durations: StrPath | None = None) -> Table:
-    """A row for each word of `speech.transcript`. Noises are no words: theirs are undefined."""
-    spoken = np.flatnonzero(speech.transcript.tokens != "")
-    statistics = DurationStatistics.load(durations or SHIPPED / "durations.json")
-    dataset = Dataset(speech.transcript if len(spoken) == len(speech.transcript) else speech.transcript.take(spoken))
-    if speech.audio and statistics.phones:
-        dataset = Dataset(dataset.transcript, phones=speech.aligned()[1])
-    table = word_features(dataset, statistics, speech.frames if speech.audio else None)
-    if dataset.transcript is speech.transcript:
+    """A row for each word of `speech.words`. Noises are no words: theirs are undefined."""
+    is_word = speech.words.tokens != ""
+    spoken, statistics = speech.only(is_word), DurationStatistics.load(durations or FAST / DURATIONS)
+    if spoken.audio and not spoken.audio.keys() >= spoken.words.streams.keys():
+        raise InputError("only some of the inputs have audio", "Give those apart from the others.")
+    phones = spoken.aligned()[1] if spoken.audio and statistics.phones else None
+    dataset = Dataset(spoken.words, phones=phones, word_prosody=spoken.word_prosody)
+    table = word_features(dataset, statistics, spoken.frames if spoken.audio else None)
+    if spoken is speech:
         return table
-    values = np.full((len(speech.transcript), len(table.names)), np.nan, dtype=np.float32)
-    values[spoken] = table.values
+    values = np.full((len(is_word), len(table.names)), np.nan, dtype=np.float32)
+    values[is_word] = table.values
     return Table(table.names, values)
 
 
 def format_csv(speech: Speech, table: Table) -> Iterator[str]:
     """In input order, with an empty cell for an undefined value."""
-    words, order = speech.transcript, np.argsort(speech.input_rows)
+    words, order = speech.words, np.argsort(speech.input_rows)
     yield ",".join(["recording", "speaker", "word", "start", "end", *table.names]) + "\n"
     template = ",%.3f,%.3f" + ",%.5g" * len(table.names) + "\n"
     for rows in np.array_split(order, len(order) // _BLOCK + 1):

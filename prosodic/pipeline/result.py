@@ -1,100 +1,102 @@
 """What segmenting gives: the words with their labels, and the sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
+from prosodic.core.arrays import Probabilities
+from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
-from prosodic.core.transcript import Array, Transcript
+from prosodic.formats.document import Chapter, Cue, Document
+from prosodic.formats.transcripts import named
+from prosodic.pipeline.options import Options
+from prosodic.pipeline.sources import Inputs
 
-
-class Word(NamedTuple):
-    word: str  # as in the input
-    start: float | None
-    end: float | None
-    speaker: str | None
-    recording: str
-    sentence_end: bool
-    probability: float
-    forced: bool  # whether only a length limit put the sentence end here
-    text: str  # with case and punctuation; empty if cleaned away
-    disfluency: str | None  # "filler" or "reparandum", if asked for
-
-
-class Sentence(NamedTuple):
-    text: str
-    start: float | None
-    end: float | None
-    speaker: str | None
-    recording: str
-    forced: bool
-    act: str | None
-    topic: int | None
-
-
-def optional_times(times: Array) -> list[float | None]:
-    known = times.round(6).astype(object)
-    known[np.isnan(times)] = None
-    return list(known)
+_COLUMNS = (
+    "input_rows",
+    "probability",
+    "sentence_end",
+    "forced",
+    "text",
+    "spaced",
+    "disfluency",
+    "changed",
+    "break_probability",
+)
 
 
 @dataclass(frozen=True)
-class Segmentation:
-    """Columns have a row a word, with each speaker's words in spoken order; `input_order` restores the input's."""
-
-    transcript: Transcript
-    input_order: Array
-    probability: Array
-    sentence_end: Array
-    forced: Array
-    text: Array
-    disfluency: Array | None
-    sentences: list[Sentence]  # by recording, then by start
-    sentence_rows: list[Array]
-    evidence: list[str]
-
-    @property
-    def words(self) -> list[Word]:
-        """One for each input word, in input order."""
-        return list(self.iter_words())
-
-    def iter_words(self) -> Iterator[Word]:
-        source = self.transcript
-        for rows in np.array_split(self.input_order, len(source) // 50_000 + 1):
-            speakers = [speaker or None for speaker in source.speaker[rows]]
-            flags = (
-                self.sentence_end[rows].tolist(),
-                self.probability[rows].round(4).tolist(),
-                self.forced[rows].tolist(),
-            )
-            marked = [None] * len(rows) if self.disfluency is None else self.disfluency[rows]
-            times = optional_times(source.start[rows]), optional_times(source.end[rows])
-            yield from map(
-                Word, source.word[rows], *times, speakers, source.recording[rows], *flags, self.text[rows], marked
-            )
-
-    def only(self, recording: str) -> "Segmentation":
-        rows = self.transcript.recordings[recording]
-        kept = [index for index, sentence in enumerate(self.sentences) if sentence.recording == recording]
-        order = rows.searchsorted(self.input_order[self.transcript.recording[self.input_order] == recording])
-        probability, ends, forced, text = (
-            c[rows] for c in (self.probability, self.sentence_end, self.forced, self.text)
-        )
-        marked = None if self.disfluency is None else self.disfluency[rows]
-        sentences, members = [self.sentences[i] for i in kept], [rows.searchsorted(self.sentence_rows[i]) for i in kept]
-        words = self.transcript.take(rows)
-        return Segmentation(words, order, probability, ends, forced, text, marked, sentences, members, self.evidence)
+class Segmentation(Document):
+    break_probability: Probabilities  # of any mark after each word
+    options: Options
+    inputs: Inputs  # which `save` will not overwrite
 
     def format(self, kind: str = "text") -> str:
-        """As text, json, ctm, srt, vtt, chapters or textgrid."""
-        from prosodic.pipeline.outputs import render
-
-        return "".join(render(self, kind))
+        """In any format of `prosodic segment` but kaldi."""
+        return "".join(self.render(kind))
 
     def save(self, path: StrPath, kind: str | None = None) -> None:
         """Write a file atomically; or, into a folder, a file for each recording. `kind` defaults to the suffix."""
-        from prosodic.pipeline.outputs import save
+        from prosodic.pipeline.save import save
 
         save(self, path, kind)
+
+    def render(self, kind: str) -> Iterator[str]:
+        if kind == "kaldi":
+            raise InputError("kaldi is a folder of files, and cannot be printed", "Give an output folder.")
+        chosen = named(kind, "write")
+        if chosen.needs_topics and not self.options.topics:
+            raise InputError(f"{kind} needs topics", "Use Segmenter(topics=True).")
+        if chosen.one_timed_recording:
+            if len(self.recordings) > 1:
+                raise InputError(f"{kind} holds one recording, and there are several", "Give a folder: -o out/.")
+            self.require_times(kind)
+        assert chosen.write
+        return iter(chosen.write(self))
+
+    def by_recording(self) -> Iterator["Segmentation"]:
+        """Each in time that does not depend on the others."""
+        if len(self.recordings) == 1:
+            yield self
+            return
+        sentences = {
+            name: list(group)
+            for name, group in groupby(range(len(self.sentences)), lambda i: self.sentences[i].recording)
+        }
+        for name, rows in self.transcript.recordings.items():
+            first, own = rows[0], slice(rows[0], rows[-1] + 1)
+            columns: dict[str, Any] = {
+                key: None if getattr(self, key) is None else getattr(self, key)[own] for key in _COLUMNS
+            }
+            yield replace(
+                self,
+                transcript=self.transcript.take(own),
+                sentences=[self.sentences[index] for index in sentences.get(name, ())],
+                sentence_rows=[self.sentence_rows[index] - first for index in sentences.get(name, ())],
+                recordings={name: self.recordings[name]},
+                **columns,
+            )
+
+    def cues(self, names_take_room: bool) -> list[Cue]:
+        from prosodic.pipeline.layout import broadcast_cues, sentence_cues
+
+        if self.options.cues == "sentences":
+            return sentence_cues(self)
+        return broadcast_cues(self, self.break_probability, self.options, names_take_room)
+
+    def chapters(self) -> list[Chapter]:
+        """They do not overlap: each lasts until the next of its recording begins."""
+        from prosodic.pipeline.topics import titles
+
+        chapters: list[Chapter] = []
+        for part in self.by_recording():
+            pairs = zip(part.sentences, part.sentence_rows, strict=True)
+            topics = [list(group) for _, group in groupby(pairs, key=lambda pair: pair[0].topic)]
+            words = [list(filter(None, part.text[np.concatenate([rows for _, rows in topic])])) for topic in topics]
+            starts = [topic[0][0].start or 0.0 for topic in topics]
+            last = max((sentence.end or 0.0 for sentence in part.sentences), default=0.0)
+            chapters += map(Chapter, titles(words), starts, [*starts[1:], last])
+        return chapters

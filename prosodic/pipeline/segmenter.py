@@ -1,53 +1,46 @@
 """Words in, sentences out."""
 
-import math
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from pathlib import Path
-from statistics import mode
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prosodic.core.errors import InputError
+from prosodic.core.arrays import Mask, Rows, Strings, map_distinct
 from prosodic.core.files import StrPath
-from prosodic.core.labels import STYLES
-from prosodic.core.transcript import Array, Transcript
-from prosodic.pipeline.cuts import forced_cuts
-from prosodic.pipeline.inputs import Source, Speech, read_speech
-from prosodic.pipeline.labellers import Labeller, Labels, TaggerLabeller, load_labeller
-from prosodic.pipeline.result import Segmentation, Sentence, optional_times
-from prosodic.pipeline.structure import disfluencies_of, sentence_acts, sentence_topics
-from prosodic.pipeline.wording import write_words
-from prosodic.tagger.runtime import SHIPPED
-from prosodic.tagger.speakers import settle_speakers
+from prosodic.formats.document import Recording, Sentence
+from prosodic.languages.marks import split_mark
+from prosodic.languages.other import UNKNOWN
+from prosodic.pipeline.analysis import Analysis, analyse
+from prosodic.pipeline.cuts import forced_ends
+from prosodic.pipeline.given_cues import noting_finished
+from prosodic.pipeline.language import languages_of
+from prosodic.pipeline.options import Options
+from prosodic.pipeline.read import read_speech
+from prosodic.pipeline.result import Segmentation
+from prosodic.pipeline.score import Model, load_model
+from prosodic.pipeline.sentences import gather, sentence_acts, sentence_paragraphs, sentence_rows
+from prosodic.pipeline.sources import Inputs, Source, listed
+from prosodic.pipeline.speech import Speech
+from prosodic.pipeline.write import spacing
+
+if TYPE_CHECKING:
+    from prosodic.pipeline.stream import Stream
 
 
 @dataclass(frozen=True)
-class Segmenter:
-    """Loads its model once, on first use. The fields are the options of `prosodic segment`."""
-
-    model: StrPath | None = None
-    style: str = "written"
-    threshold: float | None = None
-    max_words: int | None = None
-    max_seconds: float | None = None
-    acts: bool = False
-    disfluencies: bool = False
-    topics: bool = False
-    clean: bool = False
-
-    def __post_init__(self) -> None:
-        if self.style not in STYLES:
-            raise InputError(f"no style named {self.style!r}", f"Choose {' or '.join(STYLES)}.")
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise InputError(f"the threshold {self.threshold} is no probability", "Give one from 0 to 1.")
-        if not all(limit is None or limit > 0 for limit in (self.max_words, self.max_seconds)):
-            raise InputError("a length limit is not above 0", "Leave it out for no limit.")
+class Segmenter(Options):
+    """Loads its model once, on first use. The keywords are the options of `prosodic segment`."""
 
     @cached_property
-    def _labeller(self) -> Labeller:
-        return load_labeller(SHIPPED if self.model is None else Path(self.model))
+    def loaded(self) -> Model:
+        return load_model(self.model)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the options go to another process, which loads the model for itself."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def segment(
         self,
@@ -56,81 +49,88 @@ class Segmenter:
         rttm: StrPath | None = None,
         input_format: str | None = None,
     ) -> Segmentation:
-        """`source` is a file, a data directory, `-` for standard input, a `Transcript`, or several of them."""
-        sources = [source] if isinstance(source, str) or not isinstance(source, Sequence) else source
-        return self.segment_speech(read_speech(sources, audio, rttm, input_format))
-
-    def segment_speech(self, speech: Speech) -> Segmentation:
-        given = transcript = speech.transcript
-        rows = np.arange(len(given))
-        if isinstance(self._labeller, TaggerLabeller):
-            transcript, rows = settle_speakers(self._labeller.tagger, given)
-            given = given if transcript is given else given.take(rows)
-        spoken = np.flatnonzero(transcript.tokens != "")
-        words = transcript if len(spoken) == len(transcript) else transcript.take(spoken)
-        labels = Labels(np.empty(0), ["words"])
-        if len(words):
-            labels = self._labeller.label(replace(speech, transcript=words), self.style)
-
-        probability = np.zeros(len(transcript))
-        probability[spoken] = np.where(words.neighbour(1) < 0, 1, labels.probability)
-        probability[transcript.neighbour(1) < 0] = 1
-        threshold = labels.threshold if self.threshold is None else self.threshold
-        natural = (probability.round(4) >= threshold) & (transcript.tokens != "") | (transcript.neighbour(1) < 0)
-        _move_ends_past_marks(transcript, natural, probability)
-        timed = transcript.with_estimated_times()
-        forced = self._forced(timed, natural, probability)
-
-        marked = np.full(len(transcript), None, dtype=object)
-        if self.disfluencies or self.clean:
-            marked[spoken] = disfluencies_of(words, labels)
-        kept = (transcript.tokens != "") & ~marked.astype(bool) if self.clean else np.ones(len(transcript), dtype=bool)
-        text = write_words(transcript, spoken, labels, natural, kept)
-        groups = transcript.in_conversation_order([r for r in transcript.sentences(natural | forced) if kept[r].any()])
-        sentences = self._sentences(timed, groups, text, forced, spoken, labels)
-        if given is not transcript:
-            speakers = (mode(given.speaker[group]) for group in groups)
-            sentences = [sentence._replace(speaker=name) for sentence, name in zip(sentences, speakers, strict=True)]
-        columns = probability, natural | forced, forced, text, marked if self.disfluencies else None
-        return Segmentation(given, np.argsort(speech.input_rows[rows]), *columns, sentences, groups, labels.evidence)
-
-    def _forced(self, timed: Transcript, natural: Array, probability: Array) -> Array:
-        forced = np.zeros(len(timed), dtype=bool)
-        if self.max_seconds and np.isnan(timed.start).any():
-            raise InputError("a limit in seconds needs times, and the input has none", "Use --max-words.")
-        most_words, most_seconds = self.max_words or math.inf, self.max_seconds or math.inf
-        for rows in timed.sentences(natural) if self.max_words or self.max_seconds else ():
-            if len(rows) > most_words or timed.end[rows[-1]] - timed.start[rows[0]] > most_seconds:
-                cuts = forced_cuts(probability[rows], timed.start[rows], timed.end[rows], most_words, most_seconds)
-                forced[rows[cuts]] = True
-        return forced
-
-    def _sentences(
-        self, timed: Transcript, groups: list[Array], text: Array, forced: Array, spoken: Array, labels: Labels
-    ) -> list[Sentence]:
-        if not groups:
-            return []
-        rows, lengths = np.concatenate(groups), np.array(list(map(len, groups)))
-        firsts, lasts = np.cumsum(lengths) - lengths, rows[np.cumsum(lengths) - 1]
-        # Silence and noise do not stretch a sentence, unless they are all of it.
-        heard = timed.tokens[rows] != ""
-        heard |= np.repeat(~np.logical_or.reduceat(heard, firsts), lengths)
-        start = np.fmin.reduceat(np.where(heard, timed.start[rows], np.nan), firsts)
-        end = np.fmax.reduceat(np.where(heard, timed.end[rows], np.nan), firsts)
-        nothing = [None] * len(groups)
-        acts = sentence_acts(groups, spoken, labels) if self.acts else nothing
-        topics = sentence_topics(timed, groups, spoken) if self.topics else nothing
-        texts = [" ".join(filter(None, text[group])) for group in groups]
-        who = [speaker or None for speaker in timed.speaker[lasts]], timed.recording[lasts]
-        return list(
-            map(Sentence, texts, optional_times(start), optional_times(end), *who, forced[lasts].tolist(), acts, topics)
+        """`source` is a file, a folder, `-`, a `Transcript`, or several of them; or what a recogniser returned."""
+        sources = listed(source)
+        return self.segment_speech(
+            read_speech(sources, self, audio, rttm, input_format), Inputs.of([*sources, audio, rttm])
         )
 
+    def stream(self) -> "Stream":
+        """For words that come one at a time."""
+        from prosodic.pipeline.stream import Stream
 
-def _move_ends_past_marks(transcript: Transcript, ends: Array, probability: Array) -> None:
-    """Punctuation that stands as a word of its own belongs to the sentence before it."""
-    before = transcript.neighbour(-1)
-    for row in np.flatnonzero((transcript.tokens == "") & (before >= 0)):
-        if ends[before[row]] and not transcript.word[row].strip(".,?!;:…。？！"):
-            ends[before[row]], ends[row] = False, True
-            probability[before[row]], probability[row] = 0, probability[before[row]]
+        return Stream(self, self.loaded)
+
+    def segment_speech(self, speech: Speech, inputs: Inputs = Inputs()) -> Segmentation:  # noqa: B008
+        given = noting_finished(speech.words, self)
+        languages = languages_of(given, self.language)
+        analysis = analyse(replace(speech, words=given), languages, self.loaded, self)
+        decisions = analysis.decisions()
+        text, spaced = analysis.text(decisions), spacing(given)
+
+        timed = analysis.words.with_estimated_times()
+        forced = forced_ends(timed, decisions.ends, decisions.probability, self.max_words, self.max_seconds)
+        groups = sentence_rows(timed, decisions.ends | forced, text)
+        sentences = gather(given.with_times(timed.start, timed.end), groups, text, spaced, forced)
+        heard = (source.location for source in speech.audio.values() if not source.is_command)
+        return Segmentation(
+            transcript=given,
+            input_rows=speech.input_rows,
+            probability=decisions.probability,
+            sentence_end=decisions.ends | forced,
+            forced=forced,
+            text=text,
+            spaced=spaced,
+            disfluency=analysis.disfluencies(),
+            changed=_changed_marks(given.word, text) if analysis.own.punctuated.any() else None,
+            sentences=self._with_structure(analysis, sentences, groups),
+            sentence_rows=groups,
+            recordings=_recordings(analysis, languages),
+            break_probability=analysis.break_probability,
+            options=self,
+            inputs=inputs | Inputs.of([self.loaded.folder, *heard]),
+        )
+
+    def _with_structure(self, analysis: Analysis, sentences: list[Sentence], groups: list[Rows]) -> list[Sentence]:
+        if self.acts:
+            acts = sentence_acts(groups, analysis.scores, analysis.scored)
+            sentences = [sentence._replace(act=act) for sentence, act in zip(sentences, acts, strict=True)]
+        if self.topics:
+            from prosodic.pipeline.topics import sentence_topics
+
+            topics = sentence_topics(analysis.words.with_estimated_times(), groups)
+            sentences = [sentence._replace(topic=topic) for sentence, topic in zip(sentences, topics, strict=True)]
+        if self.paragraphs and sentences:
+            numbers = sentence_paragraphs(analysis.words, sentences, groups, analysis.scores)
+            sentences = [sentence._replace(paragraph=n) for sentence, n in zip(sentences, numbers, strict=True)]
+        return sentences
+
+
+def _changed_marks(word: Strings, text: Strings) -> Mask:
+    before, after = (map_distinct(lambda spelling: split_mark(spelling).marks, column) for column in (word, text))
+    changed: Mask = (before != after) & (text != "")
+    return changed
+
+
+def _recordings(analysis: Analysis, languages: dict[str, str]) -> dict[str, Recording]:
+    words, found, punctuation = analysis.words, {}, analysis.options.punctuation
+    sources: dict[str, set[Any]] = {}
+    for (name, _), source in analysis.speech.audio.items():
+        sources.setdefault(name, set()).add(replace(source, channel=None))
+    has_words = np.bincount(words.recording_codes, words.tokens != "") > 0
+    for (name, rows), spoken in zip(words.recordings.items(), has_words, strict=True):
+        marked, evidence = bool(analysis.own.punctuated[rows[0]]), analysis.scores.evidence.get(name)
+        split_by = "model" if evidence or not spoken else "marks" if marked else "pauses"
+        if split_by != "model":
+            language = "does not look like English" if languages[name] == UNKNOWN else f"is in {languages[name]}"
+            method = "at its own marks" if marked else "by its pauses or lines"
+            warnings.warn(
+                f"{name or 'the input'} {language}, for which there is no model, so it is split {method}", stacklevel=1
+            )
+        evidence = [*(evidence or ["words"]), *["marks"] * (marked and punctuation != "replace")]
+        evidence += ["times"] * (split_by == "pauses" and bool(np.isfinite(words.start[rows]).any()))
+        audio = sources[name].pop().as_wav_scp() if len(sources.get(name, ())) == 1 else None
+        found[name] = Recording(
+            languages[name], "marks" if punctuation == "keep" and marked else split_by, evidence, audio
+        )
+    return found

@@ -4,7 +4,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 
 _TDT_BOUNDARY_PRIOR = 0.3
 _CALIBRATION_BINS = 15

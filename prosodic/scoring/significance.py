@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 
 _DRAWS = 10_000
 _EXACT_UP_TO = 14  # meetings

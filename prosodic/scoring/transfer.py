@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.labels import BOUNDARY_LABELS, UNLABELLED
 from prosodic.core.matching import carry_boundaries, match_words
-from prosodic.core.transcript import Array, StreamKey, Transcript
+from prosodic.core.transcript import StreamKey, Transcript
 
 TIME_LIMIT = 1.0  # seconds that two paired words may lie apart
 _CLEAR_MAJORITY = 0.8
@@ -75,7 +76,7 @@ def _align(
     start, end = reference.start[rows], reference.end[rows]
     other_start, other_end = recognised.start[other_rows], recognised.end[other_rows]
     cuts = _shared_silences(np.concatenate([start, other_start]), np.concatenate([end, other_end]), limit)
-    if np.isnan(start).mean() > 0.5 or np.isnan(other_start).mean() > 0.5:
+    if not (reference.take(rows).timed.all() and recognised.take(other_rows).timed.all()):
         cuts = cuts[:0]
     edges = [
         [0, *np.searchsorted(np.maximum.accumulate(np.nan_to_num(times)), cuts), len(times)]

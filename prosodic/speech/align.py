@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from pocketsphinx import Decoder
 
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.arrays import Array
+from prosodic.core.transcript import Transcript
 from prosodic.speech.anchors import find_anchors
 from prosodic.speech.audio import Audio, AudioSource, open_audio
 from prosodic.speech.pronounce import guess_pronunciations

@@ -8,9 +8,9 @@ from pocketsphinx import Decoder, NGramModel
 from pocketsphinx.lm import ArpaBoLM
 from rapidfuzz.distance import Levenshtein
 
-from prosodic.core.transcript import Array, factorise
+from prosodic.core.arrays import Array, factorise
+from prosodic.speech.activity import speech_segments
 from prosodic.speech.audio import Audio
-from prosodic.speech.segment import speech_segments
 from prosodic.speech.sphinx import Stretch, decode_words
 
 MIN_MATCH_WORDS = 3

@@ -1,31 +1,35 @@
 """Any stretch of a `wav.scp` entry as mono float32, at the rate that the caller wants."""
 
+import importlib.util
 import io
+import itertools
 import math
 import os
+import shlex
 import shutil
-import signal
 import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 import numpy as np
 import soundfile
 import soxr
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
 
 BLOCK_SECONDS = 30
 OVERSHOOT_SECONDS = 0.5  # how far word times may run past the audio, as in Kaldi's extract-segments
 _RUN_IN_SECONDS = 0.25  # lets the resampler, and a lossy decoder after a seek, settle
 _PLACEHOLDER_WAV_BYTES = 0x7FFF0000  # programs that cannot rewind their output declare 0, or at least this
+_DECODED_RATE = 16000
 _UNKNOWN_FRAMES = 1 << 62
-_FORMATS = "Give WAV, FLAC, SPHERE, MP3 or Opus."
+_BROKEN_PIPE = 141  # a shell's status for SIGPIPE, which Windows does not name
+_FORMATS = "Give WAV, FLAC, SPHERE, MP3 or Opus. Video and other containers need the extra `whisper`."
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,21 @@ class AudioSource:
     location: str
     is_command: bool = False
     channel: int | None = None
+    content: bytes | None = field(default=None, repr=False)  # a WAV file in memory, which `location` only names
 
     @classmethod
     def from_wav_scp(cls, value: str) -> "AudioSource":
         value = value.strip()
         return cls(value[:-1].rstrip(), is_command=True) if value.endswith("|") else cls(value)
+
+    def as_wav_scp(self) -> str:
+        """Kaldi reads only WAV, so anything else becomes a command."""
+        if self.is_command:
+            return f"{self.location} |"
+        path = os.path.abspath(self.location)
+        if path.lower().endswith(".wav") and shlex.quote(path) == path:
+            return path
+        return f"ffmpeg -nostdin -v error -i {shlex.quote(f'file:{path}')} -ac 1 -f wav - |"
 
 
 class Audio:
@@ -97,6 +111,9 @@ class Audio:
 def open_audio(source: AudioSource) -> Iterator[Audio]:
     """A command runs once, into a temporary file."""
     with ExitStack() as stack:
+        if source.content is not None:
+            yield Audio(stack.enter_context(soundfile.SoundFile(io.BytesIO(source.content))), source)
+            return
         path = _run(["bash", "-o", "pipefail", "-c", source.location], source, stack) if source.is_command else None
         yield Audio(_open(path or source.location, source, stack), source)
 
@@ -112,24 +129,55 @@ def _open(path: str, source: AudioSource, stack: ExitStack) -> soundfile.SoundFi
     except OSError as error:
         raise InputError(f"cannot open the audio ({error.strerror})", "Check the path.", path=path) from None
     if not raw.seekable():
-        spool = stack.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(raw, spool)
-        spool.flush()
-        return _open(spool.name, source, stack)
+        with open(spool := _scratch(stack), "wb") as copy:
+            shutil.copyfileobj(raw, copy)
+        return _open(spool, source, stack)
     header = raw.read(1024)
     if header.startswith(b"NIST_1A") and b"embedded-shorten" in header:
         return _open(_convert(path, "nistsphere", source, stack), source, stack)
     try:
-        file = stack.enter_context(soundfile.SoundFile(os.fsencode(os.path.abspath(path))))
+        file = stack.enter_context(soundfile.SoundFile(_as_libsndfile_takes_it(path)))
         if header.startswith(b"RIFF") and (offset := _unmeasured_data(raw)):
             layout = file.samplerate, file.channels, file.subtype, "LITTLE", "RAW"
             return stack.enter_context(soundfile.SoundFile(_Tail(raw, offset), "r", *layout))
     except (soundfile.LibsndfileError, TypeError, ValueError):
+        if header and _demux(path, decoded := _scratch(stack)):
+            return stack.enter_context(soundfile.SoundFile(decoded))
         cause = "not audio in a known format" if header else "the audio is empty"
         raise InputError(cause, _FORMATS, path=source.location) from None
     if file.format == "FLAC" and file.frames >= _UNKNOWN_FRAMES:
         return _open(_convert(path, "flac", source, stack), source, stack)
     return file
+
+
+def _as_libsndfile_takes_it(path: str) -> str | bytes:
+    """Windows wants wide characters; elsewhere a name may be any bytes."""
+    return os.path.abspath(path) if os.name == "nt" else os.fsencode(os.path.abspath(path))
+
+
+def _scratch(stack: ExitStack) -> str:
+    """A path in a temporary folder: Windows cannot open a temporary file a second time."""
+    return os.path.join(stack.enter_context(tempfile.TemporaryDirectory()), "audio")
+
+
+def _demux(path: str, target: str) -> bool:
+    """Decode the first audio track of a video or compressed container, if PyAV is installed and can."""
+    if not importlib.util.find_spec("av"):
+        return False
+    import av
+
+    try:
+        # A playlist may name other files or addresses, and none is opened.
+        with open(path, "rb") as raw, av.open(raw, "r", options={"protocol_whitelist": "none"}) as container:
+            track = container.streams.audio[0]
+            resampler = av.AudioResampler("s16", track.layout, _DECODED_RATE)
+            with soundfile.SoundFile(target, "w", _DECODED_RATE, track.layout.nb_channels, format="RF64") as out:
+                for frame in itertools.chain(container.decode(track), [None]):
+                    for block in resampler.resample(frame):
+                        out.write(block.to_ndarray().reshape(-1, out.channels))
+    except (av.FFmpegError, IndexError, ValueError):
+        return False
+    return True
 
 
 def _convert(path: str, container: str, source: AudioSource, stack: ExitStack) -> str:
@@ -147,9 +195,9 @@ def _convert(path: str, container: str, source: AudioSource, stack: ExitStack) -
 
 
 def _run(command: Sequence[str], source: AudioSource, stack: ExitStack) -> str:
-    output = stack.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
-    if done.returncode not in (0, 128 + signal.SIGPIPE):  # a later part of a pipe may stop reading early
+    with open(_scratch(stack), "wb") as output:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
+    if done.returncode not in (0, _BROKEN_PIPE):  # a later part of a pipe may stop reading early
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = f"{'the command' if source.is_command else command[0]} failed with status {done.returncode}"
         raise InputError(cause + (f" ({said})" if said else ""), "Run it by hand to see why.", path=source.location)

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
 from prosodic.speech.audio import BLOCK_SECONDS, Audio, AudioSource, open_audio
 from prosodic.speech.octaves import OctaveModel, f0_histogram
 from prosodic.speech.pitch import FRAME_RATE, FrameSettings, track

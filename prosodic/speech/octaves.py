@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 
 _ERRORS = np.array([0.0, -1.0, 1.0])  # octaves that the tracker was off by: right, halved, doubled
 _EDGES = np.linspace(4, 11, 7 * 240 + 1)  # histogram of log2 F0
@@ -88,7 +88,7 @@ class OctaveModel:
         return np.log(self.weights) - 0.5 * ((octaves[:, None] - _ERRORS - self.centre) / self.spread) ** 2
 
 
-@numba.njit(cache=True)
+@compiled
 def _best_errors(scores: Array, steps: Array, jump_costs: Array) -> Array:
     """Viterbi over the stretches, paying for each jump that is left."""
     totals, back = scores.copy(), np.zeros(scores.shape, dtype=np.int64)

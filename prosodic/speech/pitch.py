@@ -9,8 +9,8 @@ from types import ModuleType
 import numpy as np
 import soxr
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
 from prosodic.speech.audio import Audio
 
 FRAME_RATE = 100

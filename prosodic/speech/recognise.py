@@ -7,9 +7,9 @@ from functools import cache
 from pocketsphinx import Decoder
 
 from prosodic.core.transcript import Transcript
+from prosodic.speech.activity import speech_segments
 from prosodic.speech.audio import AudioSource, open_audio
 from prosodic.speech.lattice import best_readings
-from prosodic.speech.segment import speech_segments
 from prosodic.speech.sphinx import Stretch, Timed, as_transcript, decode_phones, decode_words
 
 Scores = tuple[float, float, float]

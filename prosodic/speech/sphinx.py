@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from pocketsphinx import Decoder
 
-from prosodic.core.transcript import Array, Column, Transcript
+from prosodic.core.arrays import Array
+from prosodic.core.transcript import Column, Transcript
 from prosodic.speech.audio import Audio
 
 SAMPLE_RATE = 16000

@@ -1,9 +1,9 @@
 """Piecewise-linear stylisation: the best straight pieces through each voiced run, by dynamic programming."""
 
-import numba
 import numpy as np
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.core.compiled import compiled
 
 MIN_PIECE, MAX_PIECE = 5, 100  # frames; a shorter voiced run is one piece
 
@@ -14,7 +14,7 @@ def stylise(contour: Array, tolerance: float) -> tuple[Array, Array]:
     return _fit_runs(contour.astype(np.float64), runs, MIN_PIECE * float(tolerance) ** 2)
 
 
-@numba.njit(cache=True)
+@compiled
 def _fit_runs(contour: Array, runs: Array, penalty: float) -> tuple[Array, Array]:
     fitted, slopes = np.full(len(contour), np.nan), np.full(len(contour), np.nan)
     # For the best fit that ends before each frame: its cost, and its last piece's length, mean and slope.

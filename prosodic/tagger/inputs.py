@@ -1,91 +1,107 @@
-"""Words and feature columns as the network's input, and streams as windows."""
+"""The numbers that a network reads beside each word. A tagger's folder lists its own by name."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from prosodic.core.transcript import Array, Transcript, factorise
+from prosodic.core.arrays import Array, Floats, Rows, factorise
+from prosodic.core.transcript import Transcript
+from prosodic.features.columns import COLUMNS
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import timing_columns
 
-PIECES = 3  # a word is its first two word pieces and its last
-_LONGEST_SPELLING = 40
+_PAUSE = "pause.after.seconds"
+_KNOWN = "known:"  # before a column's name: whether it could be measured
+_LIMIT = 5
+_STEM_LETTERS = 3
+GIVEN_SENTENCES = ("given.sentence_end", "given.speaker_change")
 
-# Column: the unit of its logarithmic scale, or None for one that is already on a sensible scale.
-_COLUMNS = {
-    "pause.after.seconds": 0.05,
+# These columns enter as logarithms, in these units. The others are on a sensible scale already.
+_LOG_UNITS = {
+    _PAUSE: 0.05,
     "pause.before.seconds": 0.05,
     "duration.word.seconds": 0.1,
-    "duration.word.z": None,
-    "duration.word.speaker_stretch": None,
-    "duration.next_word.z": None,
     "duration.run.seconds": 0.5,
     "turn.others_after.words": 1.0,
     "turn.others_before.words": 1.0,
     "turn.others_after.seconds": 0.2,
-    "turn.others_recent.seconds": None,
-    "turn.others_next.seconds": None,
     "turn.others_next_onset.seconds": 0.2,
     "turn.others_last_onset.seconds": 0.2,
-    "turn.overlap.fraction": None,
     "turn.in_turn.words": 5.0,
 }
-_FLAGGED = ("pause.after.seconds", "duration.word.seconds", "turn.others_after.words", "turn.others_next.seconds")
-_MARKS = 2  # whether a given sentence ends here, and whether another speaker follows
-_STEM_LETTERS = 3
 
 
-def feature_count(copy_window: int) -> int:
-    return len(_COLUMNS) + len(_FLAGGED) + 5 + (2 * (copy_window + 2) if copy_window else 0) + _MARKS
+def _recurs(offset: int) -> Callable[[Transcript, Floats], Array]:
+    return lambda words, _: words.token_codes[0] == words.shifted(words.token_codes[0], offset, -1)
 
 
-@dataclass(frozen=True)
-class Inputs:
+# Inputs that are no column of the feature table, from the words and the pause after each.
+_DERIVED: dict[str, Callable[[Transcript, Floats], Array]] = {
+    "pause.audible": lambda _, pause: pause > 0.005,
+    "pause.first_second": lambda _, pause: np.minimum(pause, 1),
+    "stream.ends": lambda words, _: words.neighbour(1) < 0,
+    "word.recurs_next": _recurs(1),
+    "word.recurs_after_next": _recurs(2),
+}
+
+# What is known when a word has just ended. None depends on the speaker's whole stream, so live use can have them.
+CAUSAL = (
+    *("pause.before.seconds", "duration.word.seconds", "duration.word.z", "duration.word_local.stretch"),
+    *("duration.run.seconds", "turn.others_before.words", "turn.others_recent.seconds", "turn.overlap.fraction"),
+    *("turn.others_last_onset.seconds", "turn.in_turn.words", "known:duration.word.seconds"),
+    *("known:pause.before.seconds", "known:turn.others_recent.seconds"),
+)
+STANDARD = (
+    *(*CAUSAL, _PAUSE, "duration.next_word.z", "turn.others_after.words", "turn.others_after.seconds"),
+    *("turn.others_next.seconds", "turn.others_next_onset.seconds", f"known:{_PAUSE}", "known:turn.others_after.words"),
+    *_DERIVED,
+)
+
+
+def copy_names(window: int) -> list[str]:
+    places = [*range(1, window + 1), "with_next", "with_previous"] if window else []
+    return [f"copy.{direction}.{place}" for direction in ("ahead", "behind") for place in places]
+
+
+def is_input(name: str) -> bool:
+    return name.removeprefix(_KNOWN) in COLUMNS or name in (*_DERIVED, *GIVEN_SENTENCES) or name.startswith("copy.")
+
+
+def input_matrix(
+    transcript: Transcript, names: Sequence[str], statistics: DurationStatistics, sentences: list[Rows] | None = None
+) -> Floats:
     """A row a word, then one row of padding, which the row number -1 selects."""
+    places = {name: place for place, name in enumerate(names)}
+    matrix = np.zeros((len(transcript) + 1, len(names)), dtype=np.float32)
+    for name, values in _inputs(transcript, places, statistics, sentences):
+        matrix[:-1, places[name]] = values
+    matrix[np.isnan(matrix)] = 0
+    return matrix.clip(-_LIMIT, _LIMIT, out=matrix)
 
-    pieces: Array
-    features: Array
-    sequences: list[Array]
+
+def _inputs(
+    transcript: Transcript, wanted: dict[str, int], statistics: DurationStatistics, sentences: list[Rows] | None
+) -> Iterator[tuple[str, Array]]:
+    for name, exact in timing_columns(transcript, statistics):
+        if name in wanted:
+            values = exact.astype(np.float32)
+            yield name, np.log1p(np.maximum(values, 0) / _LOG_UNITS[name]) / 2 if name in _LOG_UNITS else values
+        if _KNOWN + name in wanted:
+            yield _KNOWN + name, np.isfinite(exact)
+        if name == _PAUSE:
+            pause = exact.astype(np.float32)
+            yield from ((other, derive(transcript, pause)) for other, derive in _DERIVED.items() if other in wanted)
+    if window := sum(name.startswith("copy.ahead.") and name[-1].isdigit() for name in wanted):
+        yield from zip(copy_names(window), copy_columns(transcript, window), strict=True)
+    if sentences is not None:
+        yield from zip(GIVEN_SENTENCES, _sentence_columns(transcript, sentences), strict=True)
 
 
-@dataclass(frozen=True)
-class Encoder:
-    tokenizer: Tokenizer
-    statistics: DurationStatistics
-    copy_window: int = 0
-
-    def encode(self, transcript: Transcript, sentences: list[Array] | None = None) -> Inputs:
-        """Each stream is a sequence. Given `sentences` in conversation order, each recording is one instead."""
-        table = {n: v.astype(np.float32) for n, v in timing_columns(transcript, self.statistics) if n in _COLUMNS}
-        columns = [np.log1p(table[n].clip(0) / unit) / 2 if unit else table[n] for n, unit in _COLUMNS.items()]
-        columns += [np.isfinite(table[name]) for name in _FLAGGED]
-        pause, codes = table["pause.after.seconds"], transcript.token_codes[0]
-        columns += [pause > 0.005, np.minimum(pause, 1), transcript.neighbour(1) < 0]
-        columns += [codes == transcript.shifted(codes, offset, -1) for offset in (1, 2)]
-        columns += copy_columns(transcript, self.copy_window) if self.copy_window else []
-        features = np.zeros((len(transcript) + 1, feature_count(self.copy_window)), dtype=np.float32)
-        for index, column in enumerate(columns):
-            features[:-1, index] = np.nan_to_num(column.astype(np.float32)).clip(-5, 5)
-        sequences = list(transcript.streams.values())
-        if sentences is not None:
-            order = np.concatenate(sentences)
-            features[[rows[-1] for rows in sentences], -2] = 1
-            features[order[:-1], -1] = np.diff(transcript.stream_codes[order]) != 0
-            sequences = np.split(order, np.flatnonzero(np.diff(transcript.recording_codes[order])) + 1)
-        pieces = self._pieces(transcript.token_codes[1])
-        return Inputs(pieces[np.append(codes, -1)], features, sequences)
-
-    def _pieces(self, tokens: list[str]) -> Array:
-        spelled = [token[:_LONGEST_SPELLING].replace("'", " ").replace("<unk>", "[UNK]") for token in tokens]
-        pieces = np.zeros((len(tokens) + 1, PIECES), dtype=np.int64)
-        unknown = self.tokenizer.encode("[UNK]", add_special_tokens=False).ids
-        for row, spelling in enumerate(spelled):
-            ids = self.tokenizer.encode(spelling, add_special_tokens=False).ids or unknown
-            ids = ids if len(ids) <= PIECES else [*ids[: PIECES - 1], ids[-1]]
-            pieces[row, : len(ids)] = ids
-        return pieces
+def _sentence_columns(transcript: Transcript, sentences: list[Rows]) -> Array:
+    order, columns = np.concatenate(sentences), np.zeros((2, len(transcript)), dtype=bool)
+    columns[0, [rows[-1] for rows in sentences]] = True
+    columns[1, order[:-1]] = np.diff(transcript.stream_codes[order]) != 0
+    return columns
 
 
 def copy_columns(transcript: Transcript, window: int) -> list[Array]:
@@ -104,13 +120,3 @@ def copy_columns(transcript: Transcript, window: int) -> list[Array]:
         pairs = [np.max([like * transcript.shifted(like, side, 0) for like in likeness], axis=0) for side in (1, -1)]
         columns += likeness + pairs
     return columns
-
-
-def windows(rows: Array, width: int, margin: int) -> Iterator[tuple[Array, slice]]:
-    """Overlapping windows padded with -1, each with the part that it answers for."""
-    step = width - 2 * margin
-    if len(rows) <= step:  # padded only as far as its own length asks, so no result depends on other streams
-        step = -(-len(rows) // 16) * 16
-    padded = np.concatenate([np.full(margin, -1), rows, np.full(step + margin, -1)])
-    for first in range(0, len(rows), step):
-        yield padded[first : first + step + 2 * margin], slice(margin, margin + min(step, len(rows) - first))

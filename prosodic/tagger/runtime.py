@@ -1,79 +1,62 @@
-"""A trained tagger: a folder with an ONNX network, its tokenizer, duration statistics and calibration."""
+"""A trained tagger: a folder with an ONNX network, perhaps an encoder below it, and their description."""
 
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
-from itertools import islice
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from prosodic.core.arrays import Array, Floats, Integers, Probabilities, Rows
 from prosodic.core.dataset import Table
-from prosodic.core.errors import InputError
-from prosodic.core.files import read_bytes, read_json, read_text, write_json, write_text
 from prosodic.core.labels import STYLES
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.progress import progress
+from prosodic.core.transcript import StreamKey, Transcript
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.tagger.audio_head import AudioHead
-from prosodic.tagger.heads import Outputs, head_of, output_name, output_slices
-from prosodic.tagger.inputs import Encoder, windows
+from prosodic.tagger.description import Description
+from prosodic.tagger.heads import head_of, output_name, output_slices
+from prosodic.tagger.inputs import input_matrix
+from prosodic.tagger.session import load_network
+from prosodic.tagger.windows import batches, sequences, windows
+from prosodic.tagger.words import ENCODER, WordEncoder, WordPieces, load_tokenizer
 
 SHIPPED = Path(__file__).with_name("shipped")
-DESCRIPTION, NETWORK, _TOKENIZER, _DURATIONS = "tagger.json", "network.onnx", "tokenizer.json", "durations.json"
-_FORMAT = 1
-_BATCH_WINDOWS = 8
+FAST, LIVE = SHIPPED / "fast", SHIPPED / "live"
+NETWORK, DURATIONS = "network.onnx", "durations.json"
+_SHARE_WORDS = 4096  # a thread's task, and as many words as have their vectors in memory at once
+_CONTEXT_WORDS = 32
 
-Forward = Callable[[Array, Array], Array]
+Forward = Callable[[Array, Floats], Floats]  # from windows of words and of their features, to logits
 
 
-@dataclass
-class Description:
-    outputs: Outputs
-    width: int
-    margin: int
-    given_sentences: bool
-    copy_window: int = 0
-    calibration: dict[str, list[float]] = field(default_factory=dict)  # scale and shift of a two-class output's logit
-    thresholds: dict[str, float] = field(default_factory=dict)
-    audio: dict[str, list[float]] = field(default_factory=dict)
+class _Stretch(NamedTuple):
+    """A sequence, or a part of a long one with some context on each side."""
+
+    rows: Rows
+    answered: slice
+    opens: bool
+    closes: bool
 
 
 @dataclass
 class Tagger:
     description: Description
-    encoder: Encoder
+    statistics: DurationStatistics
+    words: WordPieces | WordEncoder
     forward: Forward
 
     @classmethod
-    def load(cls, folder: Path = SHIPPED, network_file: Path | None = None) -> "Tagger":
-        import onnxruntime
+    def load(cls, folder: Path, network_file: Path | None = None) -> "Tagger":
+        description, run = Description.load(folder), load_network(network_file or folder / NETWORK)
+        words = WordEncoder.load(folder) if (folder / ENCODER).exists() else WordPieces(load_tokenizer(folder))
+        name = "vectors" if isinstance(words, WordEncoder) else "pieces"
 
-        stored = read_json(folder / DESCRIPTION)
-        if not isinstance(stored, dict) or stored.pop("format", None) != _FORMAT:
-            raise InputError("not a tagger that this release reads", "Upgrade prosodic.", path=folder / DESCRIPTION)
-        network, tokenizer = read_bytes(network_file or folder / NETWORK), read_text(folder / _TOKENIZER)
-        statistics, options = DurationStatistics.load(folder / _DURATIONS), onnxruntime.SessionOptions()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 1
-        try:
-            session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
-            description = Description(**stored)
-            encoder = Encoder(Tokenizer.from_str(tokenizer), statistics, description.copy_window)
-        except Exception as error:  # neither library has an exception class of its own to catch
-            raise InputError(f"the tagger is damaged ({error})", "Copy or train it again.", path=folder) from None
+        def forward(said: Array, features: Floats) -> Floats:
+            return run("logits", {name: said, "features": features})
 
-        def forward(pieces: Array, features: Array) -> Array:
-            logits: Array = session.run(None, {"pieces": pieces, "features": features})[0]
-            return logits
-
-        return cls(description, encoder, forward)
-
-    def save(self, folder: Path) -> None:
-        """Everything but the network, which `export` writes."""
-        write_text(folder / _TOKENIZER, self.encoder.tokenizer.to_str())
-        self.encoder.statistics.save(folder / _DURATIONS)
-        write_json(folder / DESCRIPTION, {"format": _FORMAT, **asdict(self.description)})
+        return cls(description, DurationStatistics.load(folder / DURATIONS), words, forward)
 
     def output(self, head: str, style: str) -> str | None:
         """The output for this head and style; a model that knows one style uses it for both."""
@@ -83,37 +66,107 @@ class Tagger:
     def threshold(self, output: str) -> float:
         return self.description.thresholds.get(output, 0.5)
 
-    def logits(self, transcript: Transcript, sentences: list[Array] | None = None) -> Array:
+    def logits(
+        self,
+        transcript: Transcript,
+        sentences: list[Rows] | None = None,
+        jobs: int = 1,
+        excerpt: bool = False,
+        live: StreamKey | None = None,
+    ) -> Floats:
+        """An `excerpt` is cut from longer speech, so its edges are not those of sentences.
+
+        So is a `live` stream, and of that alone the logits are wanted.
+        """
         shape = self.description
-        inputs = self.encoder.encode(transcript, sentences if shape.given_sentences else None)
-        logits = np.empty((len(transcript), sum(map(len, shape.outputs.values()))), dtype=np.float32)
-        # A batch never mixes sequences: 8-bit arithmetic scales by batch, and no stream may sway another.
-        for sequence in inputs.sequences:
-            cut = windows(sequence, shape.width, shape.margin)
-            while batch := list(islice(cut, _BATCH_WINDOWS)):
-                grid = np.array([rows for rows, _ in batch])
-                results = self.forward(inputs.pieces[grid], inputs.features[grid])
-                for (rows, answered), result in zip(batch, results, strict=True):
-                    logits[rows[answered]] = result[answered]
+        given = sentences if shape.given_sentences else None
+        features = input_matrix(transcript, shape.inputs, self.statistics, given)
+        codes, tokens = transcript.token_codes
+        spelled = (self.words.speller if isinstance(self.words, WordEncoder) else self.words).spell(tokens)
+        logits = np.zeros((len(transcript), sum(map(len, shape.outputs.values()))), dtype=np.float32)
+
+        def tag(share: list[_Stretch]) -> None:
+            rows = np.concatenate([*(stretch.rows for stretch in share), [-1]])
+            found = self._tag(share, self._said(share, spelled, codes), features[rows])
+            first = 0
+            for stretch in share:
+                logits[stretch.rows[stretch.answered]] = found[first : first + len(stretch.rows)][stretch.answered]
+                first += len(stretch.rows)
+
+        wanted = (
+            [rows for key, rows in transcript.streams.items() if key == live] if live else sequences(transcript, given)
+        )
+        _run_all(tag, list(self._shares(wanted, excerpt or bool(live))), jobs)
         return logits
 
-    def posteriors(self, logits: Array, audio_features: Table | None = None) -> dict[str, Array]:
-        """Calibrated class probabilities for each output."""
-        shape, found = self.description, {}
-        for output, columns in output_slices(shape.outputs).items():
-            scores = logits[:, columns].copy()
+    def _shares(self, whole: list[Rows], excerpt: bool) -> Iterator[list[_Stretch]]:
+        """Short sequences share a task, unless the network's 8-bit arithmetic would let one sway another."""
+        share: list[_Stretch] = []
+        size = 0
+        for rows in whole:
+            longest = _SHARE_WORDS if self.description.steady else len(rows)
+            for first in range(0, len(rows), longest):
+                start, stop = max(first - _CONTEXT_WORDS, 0), first + longest + _CONTEXT_WORDS
+                answered = slice(first - start, first - start + longest)
+                edges = (False, False) if excerpt else (start == 0, stop >= len(rows))
+                share.append(_Stretch(rows[start:stop], answered, *edges))
+                size += len(share[-1].rows)
+                if size >= _SHARE_WORDS or not self.description.steady:
+                    yield share
+                    share, size = [], 0
+        if share:
+            yield share
+
+    def _said(self, share: list[_Stretch], spelled: Integers, codes: Integers) -> Array:
+        """What the network reads of each word of the share, then one row of padding."""
+        if isinstance(self.words, WordPieces):
+            return spelled[np.concatenate([*(codes[stretch.rows] for stretch in share), [-1]])]
+        vectors = [self.words.encode(spelled[codes[part.rows]], part.opens, part.closes) for part in share]
+        return np.concatenate([*vectors, np.zeros_like(vectors[0][:1])])
+
+    def _tag(self, share: list[_Stretch], said: Array, features: Floats) -> Floats:
+        shape, edges = self.description, np.cumsum([0, *(len(stretch.rows) for stretch in share)])
+        cut = (windows(np.arange(edges[i], edges[i + 1]), shape.width, shape.margin) for i in range(len(share)))
+        logits = np.empty((edges[-1], sum(map(len, shape.outputs.values()))), dtype=np.float32)
+        for batch in batches(chain.from_iterable(cut)):
+            grid = np.array([window.rows for window in batch])
+            for (rows, answered), result in zip(batch, self.forward(said[grid], features[grid]), strict=True):
+                logits[rows[answered]] = result[answered]
+        return logits
+
+    def posteriors(
+        self, logits: Floats, audio_features: Table | None = None, outputs: Sequence[str] | None = None
+    ) -> dict[str, Probabilities]:
+        """Calibrated class probabilities for the given outputs, or all."""
+        shape, slices, found = self.description, output_slices(self.description.outputs), {}
+        for output in slices if outputs is None else outputs:
+            scores = logits[:, slices[output]].copy()
             if output in shape.calibration:
                 scale, shift = shape.calibration[output]
                 scores *= scale
                 scores[:, 1] += shift
-            if audio_features is not None and head_of(output) == "sentence":
-                scores[:, 1] += AudioHead(shape.audio).shift(audio_features)
+            if audio_features is not None and head_of(output) in shape.audio:
+                scores[:, 1] += shape.audio[head_of(output)].shift(audio_features)
             scores = np.exp(scores - scores.max(axis=1, keepdims=True))
             found[output] = scores / scores.sum(axis=1, keepdims=True)
         return found
 
 
-def pooled_posteriors(by_word: Array, sentences: Sequence[Array]) -> Array:
+def _run_all(task: Callable[[list[_Stretch]], None], shares: list[list[_Stretch]], jobs: int) -> None:
+    """onnxruntime lets go of the interpreter's lock, so threads use the cores."""
+    if jobs == 1 or len(shares) == 1:
+        deque(progress(map(task, shares), len(shares)), maxlen=0)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        deque(progress(pool.map(task, shares), len(shares)), maxlen=0)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def pooled_posteriors(by_word: Probabilities, sentences: Sequence[Rows]) -> Probabilities:
     """The geometric mean of the words' posteriors in each sentence."""
     lengths = np.array([len(rows) for rows in sentences])
     totals = np.add.reduceat(np.log(by_word[np.concatenate(sentences)] + 1e-12), np.cumsum(lengths) - lengths)

@@ -8,7 +8,7 @@ from parselmouth.praat import call
 
 from prosodic.core.errors import InputError
 from prosodic.formats.spans import Span
-from prosodic.formats.textgrid import format_textgrid, parse_textgrid, read_alignment
+from prosodic.formats.transcripts.textgrid import format_textgrid, parse_textgrid, read_alignment
 
 AWKWARD = ["café", '"so"', "item", "[1]", "intervals", "[", "!", "12", "-3.5", "xmin", "=", '"IntervalTier"', "語"]
 
@@ -41,15 +41,14 @@ def test_no_cut_loses_words_silently():
     whole = "".join(format_textgrid({"words": spans(0)[:3]})).rstrip()
     for length in (at for at, character in enumerate(whole) if character in " \n"):
         with pytest.raises(InputError, match="not a readable TextGrid"):
-            parse_textgrid(whole[:length].encode(), "a", "a")
+            parse_textgrid(whole[:length], "a", "a")
 
 
-def test_a_negative_time_keeps_its_sign():
+def test_a_slightly_negative_time_is_clipped():
     text = "".join(format_textgrid({"words": [Span("so", 0.1, 0.2)]})).replace("xmin = 0.1", "xmin = -0.1")
-    with pytest.raises(InputError, match="'-0.1000' is not a valid time"):
-        parse_textgrid(text.encode(), "a", "a")
+    assert parse_textgrid(text, "a", "a")[0].start.tolist() == [0]
 
 
 def test_tiers_that_share_a_name_are_all_read():
     text = "".join(format_textgrid({"words": [Span("a", 0, 1)], "other": [Span("b", 1, 2)]})).replace("other", "words")
-    assert parse_textgrid(text.encode(), "a", "a")[0].word.tolist() == ["a", "b"]
+    assert parse_textgrid(text, "a", "a")[0].word.tolist() == ["a", "b"]

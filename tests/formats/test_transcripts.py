@@ -9,13 +9,13 @@ from helpers import write_files
 from prosodic.core.errors import InputError
 from prosodic.core.transcript import Transcript
 from prosodic.formats.datadir import read_datadir
-from prosodic.formats.detect import read_transcript
 from prosodic.formats.nbest import read_nbest
-from prosodic.formats.nlp import read_nlp
 from prosodic.formats.nxt import read_xml
 from prosodic.formats.rttm import read_rttm, with_speakers
 from prosodic.formats.spans import Span
-from prosodic.formats.textgrid import format_textgrid
+from prosodic.formats.transcripts import read_transcript
+from prosodic.formats.transcripts.nlp import read_nlp
+from prosodic.formats.transcripts.textgrid import format_textgrid
 from prosodic.formats.watson import read_watson
 
 WORDS = [{"word": w, "start": s, "end": s + 0.5} for w, s in (("café", 1.0), ("opens", 1.5), ("2019", 3.0))]
@@ -33,13 +33,18 @@ SAMPLES = {
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>café</i>\nopens\n\n2\n00:00:03,000 --> 00:00:03,500\n2019\n",
     "a.vtt": "WEBVTT\nKind: captions\n\nNOTE not\nwords\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
     "caf&eacute; opens\n\n00:03.000 --> 00:03.500\n2019\n",
+    "a.tsv": "start\tend\ttext\n1000\t2000\tcafé opens\n3000\t3500\t2019\n",
+    "cpp.txt": "[00:00:01.000 --> 00:00:02.000]   café opens\n[00:00:03.000 --> 00:00:03.500]   2019\n",
+    "a.nlp": "token|speaker|ts|endTs|punctuation\ncafé|1|1|1.5|\nopens|1|1.5|2|\n2019|1|3|3.5|\n",
     "a.TextGrid": "".join(format_textgrid({"words": [Span(*w.values()) for w in WORDS]})),
 }
 SAVED_AS = {
-    "plain": lambda text: text,
-    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "no last newline": str.rstrip,
-    "blank lines at the end": lambda text: text + "\n\n \n",
+    "plain": str.encode,
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "no last newline": lambda text: text.rstrip().encode(),
+    "blank lines at the end": lambda text: (text + "\n\n \n").encode(),
 }
 
 
@@ -48,15 +53,10 @@ SAVED_AS = {
 @pytest.mark.parametrize("name", SAMPLES)
 def test_every_format_gives_the_same_words(tmp_path, name, suffix, saved):
     path = tmp_path / (name if suffix else "unnamed")
-    path.write_bytes(SAVED_AS[saved](SAMPLES[name]).encode())
+    path.write_bytes(SAVED_AS[saved](SAMPLES[name]))
     words = read_transcript(path)[0]
     assert words.word.tolist() == ["café", "opens", "2019"]
     assert (words.start[0], words.end[1], words.start[2]) == (1, 2, 3)
-
-
-def test_utf16_textgrid(tmp_path):
-    (tmp_path / "praat").write_text(SAMPLES["a.TextGrid"], encoding="utf-16")
-    assert read_transcript(tmp_path / "praat")[0].word[0] == "café"
 
 
 def test_speakers_in_text_vtt_and_whisperx(tmp_path):
@@ -89,7 +89,10 @@ def test_a_lone_label_is_a_word(tmp_path):
         ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nx\n\n2\n00:00:03 -> 00:00:04\ny\n", "a.srt:6: this is neither"),
         ("a.json", '{"segments": [{"text": "x"', "a.json:1: invalid JSON"),
         ("a.json", '{"other": 1}', "no words in a known form"),
-        ("a.json", '[{"word": "x", "start": 2, "end": 1}]', "ends before it starts"),
+        ("a.json", '{"text": "", "blocks": [{"said": "hello"}]}', "no words in a known form"),
+        ("a.json", '{"segments": [{"text": "hi"}, {"said": "this would be lost"}]}', "no words in a known form"),
+        ("a.tsv", "start\tend\ttext\n0\tsoon\thi\n", "a.tsv:2: 'soon' is not a valid time"),
+        ("a.txt", "\0\1\2" * 9, "not text"),
         ("a.TextGrid", "nonsense", "not a readable TextGrid"),
     ],
 )
@@ -98,10 +101,13 @@ def test_bad_input_names_its_cause(tmp_path, name, text, message):
         read_transcript(write_files(tmp_path, {name: text}) / name)
 
 
-def test_other_encodings_are_named_not_guessed(tmp_path):
-    (tmp_path / "a.txt").write_bytes("fine\ncafé".encode("latin-1"))
-    with pytest.raises(InputError, match="a.txt:2: not UTF-8"):
-        read_transcript(tmp_path / "a.txt")
+def test_other_encodings_are_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("привет мир".encode("cp1251"))
+    assert read_transcript(tmp_path / "a.txt", encoding="cp1251")[0].word.tolist() == ["привет", "мир"]
+    with pytest.raises(InputError, match="a.txt:1: not utf-8 text"):
+        read_transcript(tmp_path / "a.txt", encoding="utf-8")
+    with pytest.raises(InputError, match="no encoding named 'morse'"):
+        read_transcript(tmp_path / "a.txt", encoding="morse")
 
 
 def test_rttm_prefers_the_turn_around_a_backchannel(tmp_path):

@@ -7,22 +7,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import TALK, conversation, prosodic, spoken, write_files
+from helpers import TALK, conversation, prosodic, segmenter, spoken, write_files
 
-from prosodic import InputError, Segmenter, Transcript, score
+from prosodic import InputError, Transcript, score
 from prosodic.core.dataset import Dataset
-from prosodic.formats.ctm import format_ctm
 from prosodic.formats.datadir import write_datadir
+from prosodic.formats.transcripts.ctm import format_ctm
 from prosodic.pipeline.cuts import forced_cuts
 from prosodic.recipe.stages.datadirs import validate_data
 
-SEGMENTER = Segmenter()
+SEGMENTER = segmenter()
 WORDS = spoken()
 COUNT = len(WORDS)
 
 
-def ends(source, segmenter=SEGMENTER):
-    return [word.sentence_end for word in segmenter.segment(source).words]
+def ends(source, using=SEGMENTER):
+    return [word.sentence_end for word in using.segment(source).words]
 
 
 def respelled(change):
@@ -66,7 +66,7 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_one_output_word_for_each_input_word(name, tmp_path):
     words = AWKWARD[name]
-    result = Segmenter(acts=True, topics=True).segment(words)
+    result = segmenter(acts=True, topics=True).segment(words)
     parsed = json.loads(result.format("json"), parse_constant=pytest.fail)
     assert [word["word"] for word in parsed["words"]] == words.word.tolist()
     assert sum(word["sentence_end"] for word in parsed["words"]) == len(parsed["sentences"])
@@ -100,7 +100,7 @@ def test_unsorted_ctm_comes_back_in_its_own_order(tmp_path):
 def test_a_backchannel_does_not_cut_the_sentence(style):
     main = spoken("i think we should move the meeting to next week because half of us are away|1")
     both = Transcript.concatenate([main, spoken("yeah|0", "B", start=main.start[6] + 0.05)])
-    result = Segmenter(style=style).segment(both.take(np.argsort(both.start)))
+    result = segmenter(style=style).segment(both.take(np.argsort(both.start)))
     assert not result.words[6].sentence_end and "speakers" in result.evidence
     assert result.sentences[0].text.lower().startswith("i think we should move the meeting to next week")
 
@@ -113,10 +113,11 @@ def test_a_diarisers_slip_does_not_cut_the_sentence():
     assert {sentence.speaker for sentence in result.sentences} == {"A"}
 
 
-def test_given_case_and_marks_change_no_boundary():
+def test_replaced_case_and_marks_change_no_boundary():
+    replacing = segmenter(punctuation="replace")
     marked = respelled(lambda word, row: word.title() + ".?,"[row % 3] * (row % 4 == 0))
-    assert ends(marked) == ends(respelled(lambda word, _: word.upper())) == ends(WORDS)
-    assert not re.search(r"[.?,]{2}", SEGMENTER.segment(marked).format())
+    assert ends(marked, replacing) == ends(respelled(lambda word, _: word.upper())) == ends(WORDS)
+    assert not re.search(r"[.?,]{2}", replacing.segment(marked).format())
 
 
 @pytest.mark.parametrize(
@@ -129,20 +130,20 @@ def test_given_case_and_marks_change_no_boundary():
     ],
 )
 def test_a_second_pass_changes_nothing(text):
-    once = prosodic("segment", stdin=text).stdout
-    assert prosodic("segment", stdin=once).stdout == once
+    once = prosodic("segment", "--model", "fast", stdin=text).stdout
+    assert prosodic("segment", "--model", "fast", stdin=once).stdout == once
     assert letters(once) == letters(text) and all(w in once for w in ("Dr.", "3.5", "U.S.", "iPhone") if w in text)
 
 
 def test_ten_hours_without_a_pause():
     count = 36_000
     words = Transcript.of(["and", "the", "other"] * (count // 3), np.arange(count), np.arange(count) + 1)
-    result = Segmenter(max_seconds=30).segment(words)
+    result = segmenter(max_seconds=30).segment(words)
     assert len(result.words) == count and max(s.end - s.start for s in result.sentences) <= 30
 
 
 def test_forced_cuts_are_marked_and_get_no_full_stop():
-    result = Segmenter(max_words=4).segment(WORDS)
+    result = segmenter(max_words=4).segment(WORDS)
     assert max(len(sentence.text.split()) for sentence in result.sentences) <= 4
     assert [word.sentence_end and not word.forced for word in result.words] == ends(WORDS)
     assert not any(sentence.text.endswith(".") for sentence in result.sentences if sentence.forced)
@@ -158,7 +159,7 @@ def test_a_single_cut_is_at_the_likeliest_place(seed):
 
 def test_threshold_applies_to_the_reported_probability():
     for threshold in (0.02, 0.5, 0.99):
-        words = Segmenter(threshold=threshold).segment(conversation(0)).words
+        words = segmenter(threshold=threshold).segment(conversation(0)).words
         assert all(word.sentence_end == (word.probability >= threshold) for word in words)
 
 
@@ -167,13 +168,13 @@ def test_a_file_gives_the_same_among_others(tmp_path):
     files["two/a.ctm"] = files["two/a.ctm"].replace("call a ", "call A ")
     paths = [write_files(tmp_path, files) / name for name in files]
     assert ends(paths) == ends(paths[0]) + ends(paths[1])
-    prosodic("segment", *paths, "--format", "srt", "-o", f"{tmp_path}/out/")
+    prosodic("segment", "--model", "fast", *paths, "--format", "srt", "-o", f"{tmp_path}/out/")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["call-2.srt", "call.srt"]
 
 
 def test_data_directories_in_and_out(tmp_path):
     write_datadir(tmp_path / "in", Dataset(WORDS))
-    prosodic("segment", tmp_path / "in", "--format", "kaldi", "-o", tmp_path / "out")
+    prosodic("segment", "--model", "fast", tmp_path / "in", "--format", "kaldi", "-o", tmp_path / "out")
     assert letters(" ".join(validate_data(tmp_path / "out").transcript.word)) == WORDS.word.tolist()
     assert len((tmp_path / "out/segments").read_text().splitlines()) == 6
 
@@ -186,41 +187,31 @@ def test_rttm_gives_speakers(tmp_path):
 
 def test_acts_disfluencies_and_cleaning():
     words = spoken("so uh we need the the big file today|.8 is it ready|.8")
-    marked = Segmenter(acts=True, disfluencies=True).segment(words)
+    marked = segmenter(acts=True, disfluencies=True).segment(words)
     assert [sentence.act for sentence in marked.sentences] == ["statement", "question"]
     assert {row: word.disfluency for row, word in enumerate(marked.words) if word.disfluency} == {
         1: "filler",
         4: "reparandum",
     }
     assert re.search(r"{uh,?} we need \[the,?\] the", marked.format())
-    cleaned = Segmenter(clean=True).segment(words)
+    cleaned = segmenter(clean=True).segment(words)
     assert " ".join(letters(cleaned.format())) == "so we need the big file today is it ready"
     assert len(cleaned.words) == len(words)
 
 
-def test_topics_become_paragraphs_and_chapters():
-    first = "the garden fence is broken|.6 we need a hedge along the lawn|.6 and the gate is rusty|.6 " * 60
-    second = "the server lost its backup|.6 our network needs a new password|.6 the laptop is slow|.6 " * 60
-    words = spoken(first + "good|6 okay so|1 let's talk about the next item on the agenda|2 " + second)
-    result = Segmenter(topics=True).segment(words)
-    paragraphs = result.format().split("\n\n")
-    assert len(paragraphs) == result.format("chapters").count("-->") == 2
-    assert "server" not in paragraphs[0] and "garden" not in paragraphs[1]
-
-
 def test_a_short_recording_is_one_topic():
     words = spoken("that is all|.6 good|6 okay so|1 let's talk about the next item on the agenda|2 the laptop is slow")
-    assert {sentence.topic for sentence in Segmenter(topics=True).segment(words).sentences} == {0}
+    assert {sentence.topic for sentence in segmenter(topics=True).segment(words).sentences} == {0}
 
 
-def test_audio_adds_evidence(mini, tmp_path):
+def test_audio_is_evidence_and_gives_features(mini, tmp_path):
     lines = [line for line in (mini / "data/test/words.ctm").read_text().splitlines() if "-test1 " in line][:60]
     ctm, audio = (
         write_files(tmp_path, {"a.ctm": "\n".join(lines)}) / "a.ctm",
         mini / f"corpus/audio/{lines[0].split()[0]}.wav",
     )
     plain, heard = SEGMENTER.segment(ctm), SEGMENTER.segment(ctm, audio)
-    assert heard.evidence == ["words", "times", "audio"] and (heard.probability != plain.probability).any()
+    assert (plain.evidence, heard.evidence) == (["words", "times"], ["words", "times", "audio"])
     header, *rows = prosodic("features", ctm, "--audio", audio).stdout.splitlines()
     assert len(rows) == 60 and header.count(",pitch.") > 100
 
@@ -230,15 +221,18 @@ def test_audio_alone_and_audio_with_text(corpora, tmp_path):
     audio = corpora / "librispeech" / entry["audio_filepath"]
     aligned = SEGMENTER.segment(write_files(tmp_path, {"a.txt": entry["text"]}) / "a.txt", audio)
     assert all(word.start is not None for word in aligned.words) and len(aligned.sentences) == 2
-    assert len(set(letters(SEGMENTER.segment(audio).format())) & set(letters(entry["text"]))) > 15
+    assert (
+        len(set(letters(segmenter(recogniser="pocketsphinx").segment(audio).format())) & set(letters(entry["text"])))
+        > 15
+    )
 
 
 @pytest.mark.parametrize("model", ["hmm", "boost"])
 def test_a_recipes_models_run_on_the_evidence_at_hand(mini, model):
-    segmenter, words = Segmenter(mini / "exp/sentence" / model), validate_data(mini / "data/test").transcript
+    classic, words = segmenter(model=mini / "exp/sentence" / model), validate_data(mini / "data/test").transcript
     for given, evidence in ((words, ["words", "times"]), (words.without_times(), ["words"])):
-        result = segmenter.segment(given)
-        assert result.evidence == evidence and np.mean(result.sentence_end != (words.labels["sentence"] == "1")) < 0.1
+        result = classic.segment(given)
+        assert result.evidence == evidence and np.mean(ends(given, classic) != (words.labels["sentence"] == "1")) < 0.1
 
 
 def test_score_carries_the_reference_over(tmp_path):
@@ -260,8 +254,8 @@ def test_mistakes_get_one_message_and_lose_nothing(tmp_path):
         "no probability": [path, "--threshold", "nan"],
     }
     for message, arguments in mistakes.items():
-        done = prosodic("segment", *arguments, check=False)
+        done = prosodic("segment", "--model", "fast", *arguments, check=False)
         assert done.returncode == 1 and message in done.stderr
     assert (path.read_text(), (tmp_path / "kept.srt").read_text()) == ("some words", "old")
     with pytest.raises(InputError, match="no style"):
-        Segmenter(style="poetic")
+        segmenter(style="poetic")

@@ -14,10 +14,10 @@ from helpers import ROOT, prosodic, run_recipe, spoken, write_files
 
 from prosodic.core.dataset import Dataset
 from prosodic.core.transcript import Transcript
-from prosodic.formats.ctm import format_ctm
 from prosodic.formats.datadir import read_datadir, write_datadir
 from prosodic.formats.spans import Span
-from prosodic.formats.textgrid import format_textgrid
+from prosodic.formats.transcripts.ctm import format_ctm
+from prosodic.formats.transcripts.textgrid import format_textgrid
 
 MEETINGS = {
     "Bdb001": ("train", "train1"),

@@ -75,6 +75,14 @@ def test_each_task_runs_on_the_same_stages(copy, task, key, baseline):
         assert rows[-1]["system"] == "oracle" and rows[-1]["wer"] <= combined["wer"] < rows[0]["wer"]
 
 
+def test_endpoints_beat_a_timeout(copy):
+    run_recipe(*copy, "--task", "endpoint")
+    rows = {(row["system"], row["features"]): row for row in results(copy[0], "endpoint") if row["condition"] == "ref"}
+    assert rows["hmm", "lm+prosody"]["false_cuts_at_0.3"] < rows["timeout", "pause"]["false_cuts_at_0.3"]
+    assert rows["timeout", "pause"]["fewer_than_timeout"] == 0 and rows["tagger", "lm+prosody"]["model"] == "fast"
+    assert "False cuts against the wait" in (copy[0] / "exp/endpoint/report/report.html").read_text()
+
+
 def test_topics_are_trained_on_pooled_directories(mini, tmp_path):
     data = [mini / "data" / name for name in ("train_ref", "dev_ref", "test_ref")]
     prosodic("train-topics", tmp_path, "--train", *data[:2], "--dev", data[2])

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from helpers import prosodic, spoken, write_files
 
-from prosodic.formats.ctm import format_ctm
+from prosodic.formats.transcripts.ctm import format_ctm
 from prosodic.recipe.report.charts import line_chart
 from prosodic.recipe.report.grid import Grid
 from prosodic.recipe.report.page import Section, render_page

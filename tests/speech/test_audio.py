@@ -70,6 +70,7 @@ def test_piped_wav_with_a_false_length(save, length):
     np.testing.assert_allclose(read(source), tone(16000)[8000:24000], atol=1e-4)
 
 
+@pytest.mark.needs_more
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 @pytest.mark.parametrize("container", ["wav", "flac"])
 def test_ffmpeg_pipes(save, container):

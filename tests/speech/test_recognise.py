@@ -5,9 +5,9 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from prosodic.core.transcript import Transcript
+from prosodic.speech.activity import MAX_SEGMENT_SECONDS, speech_segments
 from prosodic.speech.audio import open_audio
 from prosodic.speech.recognise import recognise
-from prosodic.speech.segment import MAX_SEGMENT_SECONDS, speech_segments
 
 
 def test_words_phones_and_lists(save, speech, said):

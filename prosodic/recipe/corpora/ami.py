@@ -10,10 +10,11 @@ import numpy as np
 from prosodic.core.dataset import Dataset
 from prosodic.core.labels import NO, UNLABELLED, YES
 from prosodic.core.matching import spoken_words
-from prosodic.core.punctuation import SENTENCE_MARKS, label_written, mark_class
+from prosodic.core.punctuation import label_written
 from prosodic.core.transcript import Transcript
 from prosodic.formats.nxt import ID, child_ranges, id_range, read_xml
 from prosodic.formats.times import parse_seconds
+from prosodic.languages.marks import SENTENCE_MARKS, mark_class
 from prosodic.recipe.corpora.annotation import topic_numbers, with_disfluency
 from prosodic.recipe.corpora.layout import Corpus, Layout
 

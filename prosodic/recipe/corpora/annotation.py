@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.labels import UNLABELLED, YES
-from prosodic.core.tokens import FILLED_PAUSES
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
+from prosodic.languages.english import FILLED_PAUSES
 
 
 def with_disfluency(transcript: Transcript) -> Transcript:

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-
 from prosodic.core.dataset import Dataset
 from prosodic.core.matching import spoken_words
 from prosodic.core.transcript import Transcript
-from prosodic.formats.ctm import read_ctm
-from prosodic.formats.nlp import read_nlp
+from prosodic.formats.transcripts.ctm import read_ctm
+from prosodic.formats.transcripts.nlp import read_nlp
 from prosodic.recipe.corpora.layout import Corpus, Layout
 
 
@@ -26,6 +24,6 @@ def read(layout: Layout) -> Corpus:
         elif path.stem in files and path.parent.parent.name == "output":
             outputs[vendor].append(read_nlp(path, path.stem))
     recognised = {vendor: Transcript.concatenate(calls) for vendor, calls in sorted(outputs.items())}
-    timed = {vendor: Dataset(words) for vendor, words in recognised.items() if np.isfinite(words.start).any()}
+    timed = {vendor: Dataset(words) for vendor, words in recognised.items() if words.timed.any()}
     notes = [f"left out: {vendor}'s output, which has no times" for vendor in recognised if vendor not in timed]
     return Corpus(Dataset(reference), timed, ["left out: tags such as <inaudible>", *notes])

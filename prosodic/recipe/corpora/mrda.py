@@ -11,9 +11,10 @@ from prosodic.core.errors import InputError
 from prosodic.core.files import read_lines
 from prosodic.core.labels import NO, UNLABELLED, YES
 from prosodic.core.matching import keep_words, match_words
-from prosodic.core.tokens import FILLED_PAUSES, normalise
 from prosodic.core.transcript import Transcript
 from prosodic.formats.times import parse_seconds
+from prosodic.languages.english import FILLED_PAUSES
+from prosodic.languages.tokens import normalise
 from prosodic.recipe.corpora.annotation import with_disfluency
 
 _MARK = re.compile(r"[-|.?!=:]+")

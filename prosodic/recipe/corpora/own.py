@@ -3,10 +3,11 @@
 from prosodic.core.errors import InputError
 from prosodic.recipe.corpora import kaldi, librispeech
 from prosodic.recipe.corpora.layout import Corpus, Layout
+from prosodic.recipe.corpora.manifest import own_manifests
 
 
 def read(layout: Layout) -> Corpus:
-    if layout.ending("manifest.jsonl") or layout.ending("manifest.json"):
+    if any("manifest" in path.name.lower() for path in own_manifests(layout)):
         return librispeech.read(layout)
     if layout.ending("utt2spk"):
         return kaldi.read(layout)

@@ -9,8 +9,9 @@ from pathlib import Path
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_text
 from prosodic.core.labels import NO, UNLABELLED, YES
-from prosodic.core.tokens import FILLED_PAUSES, normalise
 from prosodic.core.transcript import Transcript
+from prosodic.languages.english import FILLED_PAUSES
+from prosodic.languages.tokens import normalise
 from prosodic.recipe.corpora.annotation import with_disfluency
 
 _COMMENT = re.compile(r"\*\[\[.*?\]\]|\*.*|<+[^<>]*>+|\{[A-Z]\b")

@@ -31,12 +31,17 @@ class Step:
     folder: Path
     settings: Sequence[str] = ()
     inputs: Sequence[Path] = ()  # compared by content
-    sources: Sequence[Path] = ()  # corpora: too large to hash, so compared by size and time
+    sources: Sequence[Path] = ()  # corpora: too large to hash, so compared by size and times
     outputs: Sequence[Path] = ()  # what the step writes outside its folder
 
     def recipe(self) -> Stamp:
         inputs = [_content_hash(path) for path in self.inputs] + [_listing_hash(path) for path in self.sources]
-        return {"format": FORMAT, "settings": sorted(self.settings), "inputs": inputs}
+        unhashed: list[Path | str] = [
+            *(file for path in self.sources for file in _files(path)),
+            *(f for p in self.inputs for f in _audio(p)),
+        ]
+        touched = hashlib.sha256(repr([os.stat(file).st_ctime_ns for file in unhashed]).encode()).hexdigest()
+        return {"format": FORMAT, "settings": sorted(self.settings), "inputs": inputs, "touched": touched}
 
     def why_stale(self, trust_inputs: bool = False) -> str:
         """Empty if the output is current."""
@@ -47,12 +52,14 @@ class Step:
             return "was changed or damaged since it was made"
         if trust_inputs:
             return ""
-        reasons = {"settings": "other settings", "inputs": "other inputs"}
+        reasons = {"settings": "other settings", "inputs": "other inputs", "touched": "other inputs"}
         wanted = self.recipe()
-        return next((f"was made with {reason}" for key, reason in reasons.items() if stamp.get(key) != wanted[key]), "")
+        return next(
+            (f"was made with {why}" for key, why in reasons.items() if stamp.get(key, wanted[key]) != wanted[key]), ""
+        )
 
     def begin(self, force: bool = False) -> None:
-        """Clear the old output. Checkpoints of the same unfinished work stay, and edited files are set aside."""
+        """Remove what the step wrote before. Checkpoints of the same unfinished work stay, and so do a user's files."""
         old, new = _read_stamp(self.folder), self.recipe()
         new["outputs"] = [os.path.relpath(path, self.folder) for path in self.outputs]
         owned = [_inside(self.folder, name) for name in old.get("outputs", [])]
@@ -61,16 +68,37 @@ class Step:
                 raise InputError(
                     "this was not made by the recipe", "Move it away, or choose another folder.", path=path
                 )
-        if "files" in old:
-            _set_aside(self.folder, _changed_files(self.folder, old))
-        write_json(
-            self.folder / STAMP, {"format": FORMAT, "outputs": sorted({*old.get("outputs", []), *new["outputs"]})}
+        resumes = {key: value for key, value in old.items() if key != "foreign"} == new and not force
+        present = _output_files(self.folder, old)
+        foreign = sorted(
+            present.keys() - old["files"].keys() if "files" in old else present.keys() & set(old.get("foreign", ()))
         )
-        resumes = old == new and not force
-        for path in [*owned, *self.folder.iterdir()]:
-            if path.name != STAMP and not (resumes and path.name.startswith(_CHECKPOINT)):
-                _remove(path)
-        write_json(self.folder / STAMP, new)
+        ours = [path for name, path in present.items() if name not in foreign]
+        ours = [path for path in ours if not (resumes and path.name.startswith(_CHECKPOINT))]
+        _set_aside(
+            self.folder, _changed_files(self.folder, old) if "files" in old else _after_the_jobs(self.folder, ours)
+        )
+        outputs = sorted({*old.get("outputs", []), *new["outputs"]})
+        write_json(self.folder / STAMP, {"format": FORMAT, "outputs": outputs, "foreign": foreign})
+        _clear(self.folder, ours, owned)
+        write_json(self.folder / STAMP, new | {"foreign": foreign})
+
+
+def _after_the_jobs(folder: Path, files: list[Path]) -> list[Path]:
+    """In a step that never finished, what is newer than every log may be the user's, and may be a killed job's."""
+    logged = max((path.stat().st_ctime_ns for path in [*folder.glob(STAMP), *folder.glob("log/*.log")]), default=0)
+    return [path for path in files if path.stat().st_ctime_ns > logged and not path.name.startswith(_CHECKPOINT)]
+
+
+def _clear(folder: Path, files: list[Path], outputs: list[Path]) -> None:
+    for path in [*files, folder / "q", folder / "split", *folder.glob("log/*.log"), *folder.glob("log/.code.*")]:
+        _remove(path)
+    for root in filter(Path.is_dir, [folder, *outputs]):
+        for inner, _, names in os.walk(root, topdown=False):
+            for name in (name for name in names if name.startswith(".partial-")):
+                os.unlink(os.path.join(inner, name))
+            if not os.listdir(inner) and not os.path.islink(inner):
+                os.rmdir(inner)
 
 
 def hold_lock(descriptor: int, folder: Path) -> None:
@@ -84,9 +112,11 @@ def hold_lock(descriptor: int, folder: Path) -> None:
 
 def finish(folder: Path) -> None:
     stamp = _read_stamp(folder)
-    for path in [folder / "split", *folder.glob(f"{_CHECKPOINT}*")]:
+    foreign = stamp.pop("foreign", [])
+    for path in [folder / "split", *(path for path in folder.glob(f"{_CHECKPOINT}*") if path.name not in foreign)]:
         _remove(path)
-    files = {name: [*_status(path), _hash(path)] for name, path in _output_files(folder, stamp).items()}
+    written = {name: path for name, path in _output_files(folder, stamp).items() if name not in foreign}
+    files = {name: [*_status(path), _hash(path), path.stat().st_ctime_ns] for name, path in written.items()}
     code = {name: _hash(PACKAGE / name) for name in recorded_code(folder / "log")}
     write_json(folder / STAMP, stamp | {"files": files, "code": code})
 
@@ -97,10 +127,11 @@ def code_changed(folder: Path) -> bool:
 
 
 def discard(folder: Path) -> None:
-    """Remove a step's folder, if a step made it."""
+    """Remove what a step made, and its folder if nothing else is in it."""
     if (folder / STAMP).exists():
         Step(folder).begin()
-        _remove(folder)
+        if os.listdir(folder) == [STAMP]:
+            _remove(folder)
 
 
 def _read_stamp(folder: Path) -> Stamp:
@@ -141,8 +172,8 @@ def _set_aside(folder: Path, changed: list[Path]) -> None:
     for path in filter(Path.is_file, changed):
         kept = folder.parent / ".edited" / f"{path.stat().st_mtime_ns}-{path.parent.name}-{path.name}"
         kept.parent.mkdir(exist_ok=True)
-        shutil.copy2(path, kept)
-        print(f"{path} was changed after it was made; the changed file is kept as {kept}")
+        shutil.move(path, kept)
+        print(f"{path} is not as a finished step left it, so it is kept as {kept}")
 
 
 def _remove(path: Path) -> None:
@@ -158,7 +189,8 @@ def _status(path: Path) -> list[int]:
 
 
 def _hash(path: Path, record: list[Any] | None = None) -> str:
-    if record and record[:2] == _status(path):
+    """A program can set a file's time back, but not the time at which its status last changed."""
+    if record and [*record[:2], *record[3:]] == [*_status(path), path.stat().st_ctime_ns]:
         return str(record[2])
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -170,11 +202,16 @@ def _content_hash(path: Path) -> str:
         raise InputError("this input is missing or unfinished", "Run the stage that makes it.", path=path)
     names = {os.path.relpath(file, path): file for file in _files(path)}
     hashes = [(f"{path.name}/{n}", _hash(file, stamp.get("files", {}).get(n))) for n, file in names.items()]
-    for table in (file for file in names.values() if file.name == "wav.scp"):  # the audio is an input too
-        values = [line.split(None, 1)[-1] for _, line in read_lines(table)]
-        paths = [name for value in values for name in (value, *value.split()) if os.path.isfile(name)]
-        hashes += [(name, str(_status(Path(name)))) for name in paths]
+    hashes += [(name, str(_status(Path(name)))) for name in _audio(path)]
     return hashlib.sha256(repr(hashes).encode()).hexdigest()
+
+
+def _audio(path: Path) -> list[str]:
+    """The files that a `wav.scp` names are inputs too."""
+    values = [
+        line.split(None, 1)[-1] for file in _files(path) if file.name == "wav.scp" for _, line in read_lines(file)
+    ]
+    return [name for value in values for name in (value, *value.split()) if os.path.isfile(name)]
 
 
 def _listing_hash(path: Path) -> str:

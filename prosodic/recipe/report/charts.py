@@ -2,24 +2,15 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
+from prosodic.pipeline.plot import STYLE
 from prosodic.recipe.tasks.task import Row
 
-# Words are never read as TeX, and the same data gives the same bytes.
-STYLE: Any = {
-    "text.parse_math": False,
-    "svg.hashsalt": "prosodic",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "font.size": 9,
-    "legend.frameon": False,
-}
 _CURVE_POINTS = 200
 
 Lines = Mapping[str, Sequence[Sequence[float]] | Array]

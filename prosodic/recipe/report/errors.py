@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.core.transcript import Array, factorise
+from prosodic.core.arrays import Array, factorise
 from prosodic.recipe.report.grid import Grid
 from prosodic.recipe.tasks.task import Units
 from prosodic.scoring.metrics import percent

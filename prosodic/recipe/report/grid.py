@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?(e[-+]?\d+)?")
+from prosodic.core.cells import inert_cell
+
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -48,11 +49,6 @@ class Grid:
         table = [rf"\begin{{tabular}}{{{'l' * len(self.header)}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
         caption = rf"\caption{{{_latex(f'{self.title}. {self.note}'.strip())}}}"
         return "\n".join([r"\begin{table}", r"\centering", caption, *table, r"\end{tabular}", r"\end{table}", ""])
-
-
-def inert_cell(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula; a leading apostrophe makes it text."""
-    return f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) and not _NUMBER.fullmatch(cell) else cell
 
 
 def _markdown(text: str) -> str:

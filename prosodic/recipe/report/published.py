@@ -28,5 +28,6 @@ SURVEY_DATA = {
     "topic": "The paper (Shriberg and Stolcke, Table 3) had broadcast news, whose stories are far more distinct.",
     "dialog-act": "The paper (Shriberg and Stolcke, Table 4) had Switchboard with audio, and balanced samples.",
     "overlap": "The paper (Shriberg and Stolcke, section 3.5) gives no figure.",
+    "endpoint": "False cuts are in percent of the pauses inside sentences, at a mean wait of 0.5 s unless marked.",
     "rescore": "The paper (Shriberg and Stolcke, section 3.4) lowered Switchboard word error by 2% relative.",
 }

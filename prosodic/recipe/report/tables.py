@@ -20,6 +20,7 @@ _MEASURES = {
     "dialog-act": ("error", "question_statement", "agreement_backchannel", "own_word_error", "own_der"),
     "topic": ("pk", "windowdiff", "tdt"),
     "overlap": ("balanced_error", "precision", "recall"),
+    "endpoint": ("false_cuts", "fewer_than_timeout", "false_cuts_at_0.3", "fewer_than_timeout_at_0.3", "ece"),
     "rescore": ("wer",),
 }
 # Each conclusion of Kolář et al.: its number, then the better and the worse side as (system, features).
@@ -97,7 +98,7 @@ def _usage_table(rows: Sequence[Row]) -> Iterator[Grid]:
 
 
 def _survey_tables(task: str, rows: Sequence[Row]) -> Iterator[Grid]:
-    if task == "rescore":
+    if task in ("rescore", "endpoint"):
         return
     key = {"topic": "tdt", "overlap": "balanced_error"}.get(task, "error")
     title = {"topic": "TDT cost", "overlap": "Balanced error in percent"}.get(task, "Error in percent")
@@ -153,5 +154,7 @@ def _systems_table(task: str, rows: Sequence[Row]) -> Grid:
         evidence = ", ".join(row["evidence"])
         lines.append([words, system, row["features"], figures[0], interval, *figures[1:], evidence, "; ".join(tests)])
     header = ["words", "system", "features", keys[0], "95% interval", *keys[1:], "evidence", "differs from"]
-    note = "Intervals and paired tests are by meeting. " + (published.SURVEY_DATA[task] if task == "rescore" else "")
+    note = "Intervals and paired tests are by meeting. " + (
+        published.SURVEY_DATA[task] if task in ("rescore", "endpoint") else ""
+    )
     return Grid("systems", "All systems", header, lines, note.strip())

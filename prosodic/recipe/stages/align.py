@@ -6,16 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Dataset
 from prosodic.core.errors import InputError
 from prosodic.core.matching import match_words, spoken_words
 from prosodic.core.progress import progress
-from prosodic.core.transcript import Array, StreamKey, Transcript
-from prosodic.formats.ctm import read_ctm
+from prosodic.core.punctuation import label_written
+from prosodic.core.transcript import StreamKey, Transcript
 from prosodic.formats.datadir import bare_phones, read_datadir, read_placed_ctm, write_datadir
 from prosodic.formats.keyed import utterance_id
 from prosodic.formats.nbest import Entry, write_nbest
-from prosodic.formats.textgrid import read_alignment
+from prosodic.formats.transcripts.ctm import read_ctm
+from prosodic.formats.transcripts.textgrid import read_alignment
 from prosodic.formats.utterances import read_utterances
 from prosodic.scoring.transfer import renamed
 
@@ -106,9 +108,11 @@ def _as_ours(rows: Transcript, transcript: Transcript) -> Transcript:
     return renamed(rows, {key: named[key[0]] for key in rows.streams if key[0] in named})
 
 
-def recognise_data(data: Path, out: Path, nbest: int) -> None:
+def recognise_data(data: Path, out: Path, nbest: int, whisper: str | None = None) -> None:
+    """With pocketsphinx; or with a Whisper model, which gives no phones and no lists."""
     from prosodic.speech.audio import AudioSource
-    from prosodic.speech.recognise import recognise
+    from prosodic.speech.recognise import Recognition, recognise
+    from prosodic.speech.whisper import transcribe
 
     dataset = read_datadir(data)
     results, entries = [], []
@@ -116,12 +120,20 @@ def recognise_data(data: Path, out: Path, nbest: int) -> None:
     for source, rows in _by_source(dataset):
         recording, speakers = dataset.transcript.recording[rows[0]], set(dataset.transcript.speaker[rows])
         speaker = min(speakers) if len(speakers) == 1 else f"{min(speakers)}+"
-        results.append(recognise(AudioSource.from_wav_scp(source), recording, speaker, nbest))
+        sound = AudioSource.from_wav_scp(source)
+        if whisper:
+            heard = transcribe(sound, recording, whisper, "en")
+            words = label_written(Transcript.of(heard.word, heard.start, heard.end, speaker, recording))
+            results.append(Recognition(words, Transcript.of([]), []))
+        else:
+            results.append(recognise(sound, recording, speaker, nbest))
         audio[recording, speaker] = source
         utterance = utterance_id((recording, speaker))
         for found in results[-1].nbest:
             segment, costs = f"{utterance}_{round(found.start * 100):08d}", (-found.acoustic_score, -found.lm_score)
             entries.append(Entry(utterance, segment, (found.start, found.end), found.rank + 1, *costs, found.words))
-    write_nbest(out / NBEST, entries)
+    if not whisper:
+        write_nbest(out / NBEST, entries)
     words = Transcript.concatenate(result.words for result in results)
-    write_datadir(out, Dataset(words, audio, Transcript.concatenate(result.phones for result in results)))
+    phones = None if whisper else Transcript.concatenate(result.phones for result in results)
+    write_datadir(out, Dataset(words, audio, phones))

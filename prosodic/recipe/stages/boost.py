@@ -1,18 +1,19 @@
 """Stage 7: BoosTexter on each feature set, trained on reference words (TrREF) and on recognised ones (TrASR)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Integers
 from prosodic.core.errors import InputError
 from prosodic.core.files import write_text
-from prosodic.core.transcript import Array
+from prosodic.features.columns import evidence_of
 from prosodic.features.lexical import Grams
-from prosodic.features.table import evidence_of
 from prosodic.models.boostexter import BoosTexter, Examples
+from prosodic.models.trees import TreeEnsemble
 from prosodic.recipe.stages.combine import System, run_system
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
 from prosodic.recipe.stages.trees import load_trees, trees_path
@@ -42,45 +43,77 @@ def boost_runs(experiment: Experiment) -> list[tuple[str, str]]:
     return [(condition, features) for condition in trainable for features in FEATURE_SETS]
 
 
+@dataclass(frozen=True)
+class _Inputs:
+    """What one model reads: word N-grams, prosodic features, or both."""
+
+    grams: Callable[[Sample], Grams] | None
+    names: Sequence[str]
+
+    def __call__(self, sample: Sample) -> Examples:
+        return Examples(self.grams(sample) if self.grams else None, sample.table(self.names) if self.names else None)
+
+
 def boost(experiment: Experiment, runs: Sequence[tuple[str, str]], settings: BoostSettings, out: Path) -> None:
     grams: Callable[[Sample], Grams] = cache(lambda sample: experiment.task.grams(sample.units))
-    training_sets = cache(lambda condition: _training_sets(experiment, condition))
+    sets_of = cache(lambda condition: training_sets(experiment, condition))
     for trained_on, features in runs:
-        conditions = experiment.conditions if trained_on == REFERENCE else [trained_on]
-        for view in sorted({experiment.view(condition) for condition in conditions}):
-            trees, parts = load_trees(experiment, view), features.split("+")
-            if (sets := training_sets(trained_on)) is None or parts[-1] not in {"lm", *trees}:
+        for view, conditions in conditions_by_view(experiment, trained_on).items():
+            names = prosodic_features(features, load_trees(experiment, view))
+            if (sets := sets_of(trained_on)) is None or names is None:
                 continue
-            names = trees[parts[-1]].names if parts[-1] in trees else ()
-
-            def examples(sample: Sample, names: Sequence[str] = names, lexical: bool = "lm" in parts) -> Examples:
-                return Examples(grams(sample) if lexical else None, sample.table(names) if names else None)
-
+            inputs = _Inputs(grams if features.startswith("lm") else None, names)
             train, dev = sets if view == experiment.view(trained_on) else (sets[0], experiment.dev(view))
-            labels, dev_labels = (s.timed_labels if names else s.units.labels for s in (train, dev))
-            labels = labels if "lm" in parts else thinned(labels, settings.max_prosody_rows)
-            rounds = settings.max_rounds if len(train.units.classes) == 2 else settings.max_multiclass_rounds
-            schedule = rounds, settings.patience, settings.shrinkage
-            model = BoosTexter.train(examples(train), labels, examples(dev), dev_labels, train.units.classes, *schedule)
+            model = _trained(inputs, train, dev, settings)
             path = trees_path(out if trained_on == REFERENCE else out / trained_on, view, features)
             model.save(path)
             write_text(path.with_suffix(".txt"), model.describe(200) + "\n")
-            system = _system(model, trained_on, features, names, examples)
-            for condition in (name for name in conditions if experiment.view(name) == view):
+            system = _system(model, trained_on, features, names, inputs)
+            for condition in conditions:
                 tests = experiment.tests(condition)
                 if not names or tests[""].timed.any():
                     outputs = run_system(system, experiment.dev(condition) if trained_on == REFERENCE else dev, tests)
                     save_outcome(out, condition, system.name, features, outputs, **system.details)
 
 
-def thinned(labels: Array, most: int) -> Array:
+def conditions_by_view(experiment: Experiment, trained_on: str) -> dict[str, list[str]]:
+    """A model of the reference is tested on all words, once for each set of features. Others, on their own."""
+    conditions = experiment.conditions if trained_on == REFERENCE else [trained_on]
+    views = {condition: experiment.view(condition) for condition in conditions}
+    return {view: [name for name in conditions if views[name] == view] for view in sorted(set(views.values()))}
+
+
+def prosodic_features(features: str, trees: Mapping[str, TreeEnsemble]) -> Sequence[str] | None:
+    """Those that the trees of the same name chose; None if there are no such trees."""
+    prosodic = features.removeprefix("lm").removeprefix("+")
+    return () if not prosodic else trees[prosodic].names if prosodic in trees else None
+
+
+def training_labels(sample: Sample, uses_prosody: bool) -> Integers:
+    """A recording without times would teach a prosodic model that missing values mean something."""
+    return sample.timed_labels if uses_prosody else sample.units.labels
+
+
+def most_rounds(classes: Sequence[str], settings: BoostSettings) -> int:
+    return settings.max_rounds if len(classes) == 2 else settings.max_multiclass_rounds
+
+
+def _trained(inputs: _Inputs, train: Sample, dev: Sample, settings: BoostSettings) -> BoosTexter:
+    labels, dev_labels = (training_labels(sample, bool(inputs.names)) for sample in (train, dev))
+    labels = labels if inputs.grams else thinned(labels, settings.max_prosody_rows)
+    schedule = most_rounds(train.units.classes, settings), settings.patience, settings.shrinkage
+    return BoosTexter.train(inputs(train), labels, inputs(dev), dev_labels, train.units.classes, *schedule)
+
+
+def thinned(labels: Integers, most: int) -> Integers:
     """All but `most` of the labelled rows, drawn at random, become unlabelled."""
     kept = labels.copy()
     kept[np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[most:]] = -1
     return kept
 
 
-def _training_sets(experiment: Experiment, condition: str) -> tuple[Sample, Sample] | None:
+def training_sets(experiment: Experiment, condition: str) -> tuple[Sample, Sample] | None:
+    """What to train on and what to stop on; None if a recogniser's output is too little to part."""
     if condition == REFERENCE:
         return experiment.sample("train", REFERENCE), experiment.timed_dev
     dev = experiment.sample("dev", condition)

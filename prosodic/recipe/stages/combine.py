@@ -6,17 +6,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from prosodic.core.arrays import Array
 from prosodic.core.files import write_json
-from prosodic.core.transcript import Array
-from prosodic.features.table import evidence_of
+from prosodic.features.columns import evidence_of
 from prosodic.models import combination
 from prosodic.models.combination import Decoder
+from prosodic.models.event_decoder import ARPA
 from prosodic.models.store import load_arrays
 from prosodic.models.trees import TreeEnsemble
+from prosodic.pipeline.classic import HMM, HMM_FORMAT
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
 from prosodic.recipe.stages.language_models import HELD_OUT
 from prosodic.recipe.stages.trees import NORMALISED, load_trees, trees_path
-from prosodic.recipe.tasks.boundary import ARPA
 from prosodic.recipe.tasks.task import Arrays, LexicalModel
 
 STACKED = "lm+prosody"  # the trees that take the language model's posteriors as features
@@ -37,10 +38,10 @@ class System(NamedTuple):
 
 def run_system(system: System, dev: Sample, tests: Mapping[str, Sample]) -> Arrays:
     """Fix the decision rule on dev, then decide on each way of cutting the test set."""
-    rule, outputs = dev.task.tune(dev.units, system.predict(dev))[1], {}
+    rule, outputs = dev.task.tune(dev.units, system.predict(dev))[1], Arrays()
     for prefix, test in tests.items():
-        outputs[f"{prefix}posteriors"] = posteriors = system.predict(test)
-        outputs[f"{prefix}decisions"] = test.task.decide(test.units, posteriors, rule)
+        answers = test.task.answers(test.units, system.predict(test), rule)
+        outputs |= {prefix + name: values for name, values in answers.items()}
     return outputs
 
 
@@ -122,4 +123,4 @@ def _write_model(experiment: Experiment, joint: list[System], out: Path) -> None
         weights[name := system.features.removeprefix("lm+")] = system.details["weight"]
         if system.trees:
             system.trees.save(out / f"{name}.npz")
-    write_json(out / "hmm.json", {"format": 1, "weights": weights})
+    write_json(out / HMM, {"format": HMM_FORMAT, "weights": weights})

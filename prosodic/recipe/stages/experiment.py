@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_json
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.formats.ark import Archive
 from prosodic.formats.datadir import read_datadir
 from prosodic.models.store import save_arrays
@@ -34,10 +35,7 @@ class Sample:
     @cached_property
     def timed(self) -> Array:
         """Whether each unit is in a recording with times for most words."""
-        transcript = self.units.transcript
-        share = np.bincount(transcript.recording_codes, np.isfinite(transcript.start))
-        timed: Array = (share > np.bincount(transcript.recording_codes) / 2)[self.units.meeting]
-        return timed
+        return self.units.transcript.timed[self.units.last]
 
     @property
     def word_columns(self) -> list[str]:

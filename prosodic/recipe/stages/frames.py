@@ -9,8 +9,9 @@ import numpy as np
 from prosodic.core.dataset import Dataset, Table
 from prosodic.core.errors import InputError
 from prosodic.core.progress import progress
+from prosodic.features.columns import GROUPS, in_groups
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.features.table import GROUPS, FrameLookup, in_groups, word_features
+from prosodic.features.table import FrameLookup, word_features
 from prosodic.formats.ark import Archive, Matrix, write_archive, write_word_table
 from prosodic.formats.datadir import read_datadir
 from prosodic.formats.keyed import utterance_id

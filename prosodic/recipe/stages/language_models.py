@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import write_json
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.models.store import save_arrays
 from prosodic.recipe.stages.experiment import PRIORS, REFERENCE, Experiment
 from prosodic.recipe.tasks.task import Priors, Task, Units

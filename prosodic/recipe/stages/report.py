@@ -12,6 +12,7 @@ from prosodic.recipe.report.tables import all_tables
 from prosodic.recipe.stages.experiment import Experiment
 from prosodic.recipe.stages.score import Scored, score_outcomes
 from prosodic.recipe.tasks.registry import TASKS
+from prosodic.recipe.tasks.task import Row
 
 _SYNTHETIC = "The corpus is synthetic: these figures show that the stages run, and say nothing about accuracy."
 _GENERATED = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
@@ -33,14 +34,15 @@ def report(experiment: Experiment, folders: list[Path], recipe: str, out: Path) 
     for condition in experiment.conditions if task != "rescore" else ():
         own = [one for one in scored if one.row["condition"] == condition and "reference" not in one.row]
         headline = experiment.task.headline
-        sections.append(Section(f"Words: {condition}", _error_tables(own, headline), _charts(own, headline)))
+        if own:
+            sections.append(Section(f"Words: {condition}", _error_tables(own, headline), _charts(own, headline)))
     lead = caveat or "All figures are on held-out data, with weights and thresholds set on dev."
     write_text(out / "report.html", render_page(f"{recipe}: {task}".removeprefix(": "), lead, sections))
     write_json(experiment.folder / "results.json", rows)
 
 
 def _error_tables(scored: Sequence[Scored], headline: str) -> list[Grid]:
-    best = min(scored, key=lambda one: one.row[headline])
+    best = min((one for one in scored if "decisions" in one.outputs), key=lambda one: one.row[headline])
     decisions, name = best.outputs["decisions"], f"{best.row['system']}, {best.row['features']}"
     grids = [errors_by(column, best.units, decisions) for column in ("recording", "speaker")]
     grids.append(errors_in_context(best.units, decisions))
@@ -56,7 +58,18 @@ def _charts(scored: Sequence[Scored], headline: str) -> list[tuple[str, bytes]]:
             known, name = one.units.labels >= 0, f"{one.row['system']}, {one.row['features']}"
             curves[name] = precision_recall(one.units.labels[known] > 0, 1 - one.outputs["posteriors"][known, 0])
     charts = [("Precision and recall", line_chart(curves, "recall (%)", "precision (%)"))] if curves else []
+    if waits := {
+        f"{one.row['system']}, {one.row['features']}": one.row["curve"] for one in scored if _is_drawn(one.row)
+    }:
+        charts.append(
+            ("False cuts against the wait", line_chart(waits, "mean wait after true ends (s)", "false cuts (%)"))
+        )
     return [*charts, *tuning_charts([one.row for one in scored], headline)]
+
+
+def _is_drawn(row: Row) -> bool:
+    shown = ("timeout", "pause"), ("hmm", "lm"), ("hmm", "lm+prosody"), ("tagger", "lm+prosody")
+    return "curve" in row and (row["system"], row["features"]) in shown
 
 
 def publish(work: Path, readme: Path) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Dataset, Table
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array
+from prosodic.features.columns import evidence_of
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.features.table import evidence_of, word_features
+from prosodic.features.table import word_features
 from prosodic.formats.ark import Archive
 from prosodic.formats.nbest import read_nbest
 from prosodic.models.trees import TreeEnsemble
@@ -43,7 +44,7 @@ def _scores(
     experiment: Experiment, split: str, models: RescoringLms, trees: TreeEnsemble | None, lists: Lists
 ) -> dict[tuple[str, str], dict[float, Array]]:
     scores = {(system, "lm"): {0.0: values} for system, values in lexical_scores(models, lists).items()}
-    if trees and np.isfinite(lists.words.start).any():
+    if trees and lists.words.timed.any():
         scores["hmm", "lm+prosody"] = prosodic_scores(models, trees, lists, _features(experiment, split, lists))
     return scores
 

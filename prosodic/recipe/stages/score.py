@@ -14,12 +14,22 @@ from prosodic.recipe.stages.trees import ONE_PAUSE
 from prosodic.recipe.tasks.task import Arrays, Row, Score, Units
 from prosodic.scoring.significance import confidence_interval, paired_p_value
 
-_ORDER = ("first-best", "ngram", "act-lm", "hmm", "interpolation", "posterior-feature", "boost-trref", "boost-trasr")
+_ORDER = (
+    "timeout",
+    "first-best",
+    "ngram",
+    "act-lm",
+    "hmm",
+    "interpolation",
+    "posterior-feature",
+    "boost-trref",
+    "boost-trasr",
+)
 _FEATURES = ("lm", ONE_PAUSE, "pause", "prosody", "lm+pause", "lm+prosody", "unknown")
 # What each row is tested against: the same system with less evidence, and the same evidence in a simpler system.
 _LESS_EVIDENCE = {"pause": [ONE_PAUSE], "prosody": ["pause"], "lm+pause": ["lm"], "lm+prosody": ["lm+pause", "lm"]}
 _SIMPLER = {"boost-trref": "hmm", "boost-trasr": "boost-trref", "tagger": "hmm", "cohesion": "hmm"}
-_BASELINES = ("vendor", "first-best", "texttiling")
+_BASELINES = ("vendor", "first-best", "texttiling", "timeout")
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,8 @@ def score_outcomes(experiment: Experiment, folders: list[Path]) -> list[Scored]:
     found, scored_units = [], cache(partial(_units, experiment))
     for outputs, row in _outcomes(experiment, folders):
         units = scored_units(row["condition"], "reference" in row)
+        if experiment.task.name == "endpoint" and not (units[""].labels == 0).any():  # words without times
+            continue
         score = experiment.task.score(units, outputs)
         names = {key: row.pop(key) for key in ("condition", "system", "features")}
         interval = [round(edge, 4) for edge in confidence_interval(score.costs, score.sizes)]
@@ -63,6 +75,8 @@ def _outcomes(experiment: Experiment, folders: list[Path]) -> Iterator[tuple[Arr
         if (own := experiment.transcript("test", condition).labels.get(VENDOR_SENTENCE)) is not None:
             row = {"condition": condition, "system": "vendor", "features": "unknown", "evidence": ["its own"]}
             yield {"decisions": (own == YES).astype(int)}, row
+    for condition in experiment.conditions if experiment.task.name == "endpoint" else ():
+        yield {}, {"condition": condition, "system": "timeout", "features": "pause", "evidence": ["times"]}
 
 
 def _is_tested_against(row: Row, other: Row) -> bool:

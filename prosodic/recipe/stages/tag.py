@@ -5,44 +5,75 @@ from pathlib import Path
 import numpy as np
 
 from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
 from prosodic.core.transcript import Transcript
-from prosodic.features.table import evidence_of
+from prosodic.features.columns import AUDIO, SPEAKERS, TIMES, WORDS
+from prosodic.pipeline.decide import sentence_ends
+from prosodic.pipeline.endpoint import SECONDS, Endpointer, live_tagger
+from prosodic.pipeline.score import SHIPPED_MODELS, load_model
+from prosodic.pipeline.speakers import settle_speakers
+from prosodic.pipeline.speech import Speech
 from prosodic.recipe.stages.experiment import Experiment, Sample, save_outcome
+from prosodic.recipe.tasks.endpoint import ASKED_AT, answers_of
 from prosodic.recipe.tasks.task import Arrays
-from prosodic.tagger.runtime import SHIPPED, Tagger
-from prosodic.tagger.speakers import settle_speakers
+from prosodic.tagger.runtime import Tagger
 
 
-def tag(experiment: Experiment, condition: str, model: Path | None, style: str, out: Path) -> None:
-    task, tagger, tests = experiment.task, Tagger.load(model or SHIPPED), experiment.tests(condition)
+def tag(experiment: Experiment, condition: str, model: str, style: str, out: Path) -> None:
+    """`model` is a shipped one's name, or a folder."""
+    task, tests = experiment.task, experiment.tests(condition)
+    tagger = load_model(model).tagger
+    if tagger is None:
+        raise InputError("this is no tagger", "Name default, fast or a tagger's folder.", path=model)
     transcript = tests[""].units.transcript
-    heard = [name for name in tagger.description.audio if name in tests[""].archive.names]
+    head = tagger.description.audio.get("sentence")
+    heard = [name for name in (head.columns if head else ()) if name in tests[""].archive.names]
     audio = tests[""].archive.word_table(transcript, heard) if heard and task.name == "sentence" else None
-    speakers = ["turn"] if len(transcript.streams) > len(transcript.recordings) else []
     runs: dict[str, tuple[Transcript, Table | None]] = {"lm": (transcript.without_times(), None)}
+    if task.name == "endpoint":  # there is no pause without times
+        runs.clear()
     if tests[""].timed.any():
         runs |= {"lm+pause": (transcript, None)} if audio else {}
         runs["lm+prosody"] = transcript, audio
     for features, (words, table) in runs.items():
         outputs: Arrays = {}
         for prefix, test in tests.items():
-            if not (found := _predict(tagger, test, words, table, style)):
+            predict = {"sentence": _sentences, "endpoint": _endpoints}.get(task.name, _labels)
+            if not (found := predict(tagger, test, words, table, style)):
                 print(f"nothing to do: the tagger was not trained for these {task.name} labels")
                 return
             outputs |= {prefix + name: values for name, values in found.items()}
-        used = [*speakers, *(["pause"] if features != "lm" else []), *(table.names if table else [])]
-        name = "shipped" if model is None else "trained"
-        save_outcome(out, condition, "tagger", features, outputs, evidence=evidence_of(used), model=name, style=style)
+        used = {
+            WORDS: True,
+            TIMES: features != "lm",
+            SPEAKERS: len(words.streams) > len(words.recordings),
+            AUDIO: table,
+        }
+        name = model if model in SHIPPED_MODELS else "trained"
+        save_outcome(
+            out, condition, "tagger", features, outputs, evidence=list(filter(used.get, used)), model=name, style=style
+        )
 
 
-def _predict(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
-    task, units, rule, rows = test.task, test.units, {}, np.arange(len(test.units.labels))
-    if task.name == "sentence":  # as `prosodic segment` does it
-        words, rows = settle_speakers(tagger, words)
-        units, audio = task.units(words, units.priors), audio and audio.take(rows)
-        rule = {"threshold": tagger.threshold(tagger.output(task.label, style) or "")}
-    found = task.from_tagger(tagger, tagger.posteriors(tagger.logits(words, units.members), audio), units, style)
-    if found is None:
+def _labels(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
+    return test.task.from_tagger(tagger, tagger.logits(words, test.units.members), test.units, style)
+
+
+def _sentences(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
+    """Through the steps of `prosodic segment`, so that the tables measure what users get."""
+    if not (output := tagger.output("sentence", style)):
         return None
-    found["decisions"] = task.decide(units, found["posteriors"], rule)
-    return {name: values[np.argsort(rows)] for name, values in found.items()}
+    speech = Speech.of(words).in_order()
+    settled = settle_speakers(tagger, speech.words, np.ones(len(words), dtype=bool))
+    posteriors = tagger.posteriors(tagger.logits(settled), audio and audio.take(speech.input_rows), [output])[output]
+    ends, back = sentence_ends(settled, posteriors[:, 1], tagger.threshold(output)), np.argsort(speech.input_rows)
+    return {"posteriors": posteriors[back], "decisions": ends[back].astype(np.int64)}
+
+
+def _endpoints(tagger: Tagger, test: Sample, words: Transcript, audio: Table | None, style: str) -> Arrays | None:
+    """As `prosodic stream` answers: a tagger trained for this task alone, and any other beside the live model."""
+    endpointer = Endpointer(tagger, None, style)
+    endpointer = endpointer if endpointer.outputs else Endpointer(live_tagger(), tagger, style)
+    rows, finished = np.flatnonzero(test.units.labels >= 0), np.zeros((len(words), len(SECONDS)))
+    finished[rows] = endpointer.finished(words, rows)
+    return answers_of(finished[:, np.isin(SECONDS, ASKED_AT)])

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
-from prosodic.core.files import write_json
 from prosodic.core.labels import UNLABELLED
-from prosodic.core.transcript import Array, Transcript
-from prosodic.features.table import evidence_of
+from prosodic.core.transcript import Transcript
+from prosodic.features.columns import evidence_of
 from prosodic.formats.ark import Archive
 from prosodic.formats.datadir import read_datadir
-from prosodic.models.cohesion import TOPIC_MODEL, CohesionModel, text_tiling
+from prosodic.models.cohesion import CohesionModel, text_tiling
 from prosodic.models.trees import TreeEnsemble
 from prosodic.recipe.stages.combine import System, run_system, systems
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample, save_outcome
@@ -54,11 +53,11 @@ def read_topic_units(folders: Sequence[Path]) -> Units:
 def train_cohesion(train: Units, dev: Units, out: Path) -> CohesionModel:
     model = CohesionModel.train(cue_table(train), train.labels)
     rule = TASK.tune(dev, model.posteriors(cue_table(dev)))[1]
-    write_json(out / TOPIC_MODEL, {"format": 1, "model": asdict(model), "rule": rule})
+    model.save(out, rule)
     return model
 
 
-def segment_topics(experiment: Experiment, out: Path) -> None:
+def tag_topics(experiment: Experiment, out: Path) -> None:
     model = train_cohesion(experiment.sample("train", REFERENCE).units, experiment.sample("dev", REFERENCE).units, out)
     for condition in experiment.conditions:
         for system in _systems(model):

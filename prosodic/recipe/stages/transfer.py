@@ -13,9 +13,9 @@ from prosodic.core.labels import UNLABELLED, YES
 from prosodic.core.matching import spoken_words
 from prosodic.core.punctuation import label_written
 from prosodic.core.transcript import StreamKey, Transcript
-from prosodic.formats.ctm import EXTRA_FIELDS, read_ctm
 from prosodic.formats.datadir import read_datadir, write_datadir
 from prosodic.formats.keyed import utterance_id
+from prosodic.formats.transcripts.ctm import EXTRA_FIELDS, read_ctm
 from prosodic.scoring.transfer import reference_speakers, renamed, transfer_labels
 
 VENDOR_SENTENCE = "vendor-sentence"

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prosodic.core.files import write_text
-from prosodic.features.table import GROUPS, PAPER_GROUPS, in_groups
+from prosodic.features.columns import GROUPS, PAPER_GROUPS, in_groups
 from prosodic.models.selection import search_subset, select_by_usage
 from prosodic.models.trees import TreeEnsemble
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.arrays import Floats
+from prosodic.core.transcript import Transcript
+from prosodic.models.event_decoder import ARPA, event_decoder
 from prosodic.models.word_classes import frequent_words, with_word_classes
 from prosodic.recipe.tasks.task import Arrays, Priors, Task, Units
 
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from prosodic.models.combination import Decoder
     from prosodic.models.hidden_event import HiddenEventModel
     from prosodic.tagger.runtime import Tagger
-
-ARPA = "lm.arpa"
 
 
 @dataclass(frozen=True)
@@ -55,15 +53,8 @@ class BoundaryTask(Task):
         return EventLm(HiddenEventModel.load(folder / ARPA))
 
     def decoder(self, model: EventLm, units: Units) -> "Decoder":
-        words = with_word_classes(units.words(), model.model.language_model.vocabulary.codes)
-        lattice, order = model.model.lattice(words), units.transcript.stream_order
-        infer, rows = lattice.filtered if self.causal else lattice.posteriors, np.argsort(order)
+        return event_decoder(model.model, units.transcript, self.causal)
 
-        def decode(likelihoods: Array | None) -> Array:
-            return infer(None if likelihoods is None else likelihoods[order])[rows]
-
-        return decode
-
-    def from_tagger(self, tagger: "Tagger", outputs: Arrays, units: Units, style: str) -> Arrays | None:
+    def from_tagger(self, tagger: "Tagger", logits: Floats, units: Units, style: str) -> Arrays | None:
         output = tagger.output(self.label, style) if self.tagger_heads else None
-        return {"posteriors": outputs[output]} if output else None
+        return self.answers(units, tagger.posteriors(logits, outputs=[output])[output], {}) if output else None

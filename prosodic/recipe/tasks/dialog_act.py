@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from prosodic.core.arrays import Array, Floats
 from prosodic.core.dataset import Table
 from prosodic.core.labels import UNLABELLED, YES
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.features.lexical import Grams, unit_grams
 from prosodic.features.units import sentence_features
 from prosodic.models.acts import ActModel
 from prosodic.models.combination import Decoder
+from prosodic.pipeline.decide import sentence_ends
 from prosodic.recipe.tasks.task import Arrays, Priors, Score, Task, Units
 from prosodic.scoring.metrics import balanced_costs, intact_segments, percent
-from prosodic.tagger.runtime import Tagger, pooled_posteriors
+from prosodic.tagger.runtime import FAST, Tagger, pooled_posteriors
+from prosodic.tagger.settings import TaggerSettings
 
 OWN = "own_"
 _PAIRS = {
@@ -27,7 +31,10 @@ _PAIRS = {
 class DialogActTask(Task):
     name = label = "dialog-act"
     boundaries = False
-    tagger_heads, tagger_reads_sentences = "dialog-act", True
+    tagger_heads = "dialog-act"
+
+    def tagger_settings(self, given: TaggerSettings) -> dict[str, Any]:
+        return super().tagger_settings(given) | {"given_sentences": True}
 
     def classes(self, train: Transcript) -> Sequence[str]:
         return [act for act, _ in Counter(sorted(train.label(self.label))).most_common() if act != UNLABELLED]
@@ -40,9 +47,10 @@ class DialogActTask(Task):
         return Units(transcript, priors, acts[[rows[len(rows) // 2] for rows in sentences]], sentences)
 
     def test_units(self, transcript: Transcript, priors: Priors) -> dict[str, Units]:
-        """True sentences, and those that the shipped model finds."""
-        tagger = Tagger.load()
-        ends = tagger.posteriors(tagger.logits(transcript))["sentence.acts"][:, 1] >= tagger.threshold("sentence.acts")
+        """True sentences, and those that the fast model finds."""
+        tagger, output = Tagger.load(FAST), "sentence.acts"
+        probability = tagger.posteriors(tagger.logits(transcript), outputs=[output])[output][:, 1]
+        ends = sentence_ends(transcript, probability, tagger.threshold(output))
         own = transcript.in_conversation_order(transcript.sentences(ends))
         return {"": self.units(transcript, priors), OWN: self._labelled(transcript, priors, own)}
 
@@ -61,12 +69,13 @@ class DialogActTask(Task):
     def decoder(self, model: ActModel, units: Units) -> Decoder:
         return model.decoder(units.words(), _speaker_changed(units), units.meetings)
 
-    def from_tagger(self, tagger: Tagger, outputs: Arrays, units: Units, style: str) -> Arrays | None:
+    def from_tagger(self, tagger: Tagger, logits: Floats, units: Units, style: str) -> Arrays | None:
         known = tagger.description.outputs.get(self.label, [])
         if not set(units.classes) <= set(known):
             return None
-        pooled = pooled_posteriors(outputs[self.label][:, [known.index(c) for c in units.classes]], units.members or [])
-        return {"posteriors": pooled}
+        by_word = tagger.posteriors(logits, outputs=[self.label])[self.label]
+        pooled = pooled_posteriors(by_word[:, [known.index(c) for c in units.classes]], units.members or [])
+        return self.answers(units, pooled, {})
 
     def score(self, units: Mapping[str, Units], outputs: Arrays) -> Score:
         score, true = super().score(units, outputs), units[""]

@@ -1,16 +1,18 @@
 """Sentence ends, filled pauses, repetitions, deletions and other repairs as hidden events; and what was retracted."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from prosodic.core.arrays import Array, Floats
 from prosodic.core.labels import CLASSES
-from prosodic.core.tokens import FILLED_PAUSES
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
+from prosodic.languages.english import FILLED_PAUSES
 from prosodic.recipe.tasks.boundary import BoundaryTask
 from prosodic.recipe.tasks.task import Arrays, Score, Units
 from prosodic.scoring.metrics import detection_metrics
+from prosodic.tagger.settings import TaggerSettings
 
 if TYPE_CHECKING:
     from prosodic.tagger.runtime import Tagger
@@ -18,16 +20,21 @@ if TYPE_CHECKING:
 _INTERRUPTIONS = [CLASSES["disfluency"].index(name) for name in ("repetition", "deletion", "repair")]
 _SENTENCE = CLASSES["disfluency"].index("sentence")
 _LONGEST_REPARANDUM = 6
+_COPY_WINDOW = 12
 
 
 class DisfluencyTask(BoundaryTask):
     name = label = "disfluency"
-    tagger_heads, tagger_copy_window = "disfluency,reparandum", 12
+    tagger_heads = "disfluency,reparandum"
 
-    def from_tagger(self, tagger: "Tagger", outputs: Arrays, units: Units, style: str) -> Arrays | None:
-        found = super().from_tagger(tagger, outputs, units, style)
-        if found and "reparandum" in outputs:
-            found["reparandum"] = outputs["reparandum"][:, 1] >= tagger.threshold("reparandum")
+    def tagger_settings(self, given: TaggerSettings) -> dict[str, Any]:
+        return super().tagger_settings(given) | {"copy_window": given.copy_window or _COPY_WINDOW}
+
+    def from_tagger(self, tagger: "Tagger", logits: Floats, units: Units, style: str) -> Arrays | None:
+        found = super().from_tagger(tagger, logits, units, style)
+        if found and "reparandum" in tagger.description.outputs:
+            retracted = tagger.posteriors(logits, outputs=["reparandum"])["reparandum"][:, 1]
+            found["reparandum"] = retracted >= tagger.threshold("reparandum")
         return found
 
     def score(self, units: Mapping[str, Units], outputs: Arrays) -> Score:

@@ -1,20 +1,17 @@
 """From what a speaker has said so far, and how: will another jump in before the next word is out?"""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from prosodic.core.arrays import Array
 from prosodic.core.labels import NO, YES
-from prosodic.core.transcript import SPURT_PAUSE, Array, Transcript
+from prosodic.core.transcript import SPURT_PAUSE, Transcript
+from prosodic.features.columns import COLUMNS, group_of, is_causal
 from prosodic.features.pause import pause_after
-from prosodic.features.table import is_causal
 from prosodic.recipe.tasks.boundary import BoundaryTask
 from prosodic.recipe.tasks.task import Arrays, Priors, Rule, Score, Units
 from prosodic.scoring.metrics import balanced_costs
-
-# Others' activity, means over the whole stream, and line fits all see past the end of the word.
-_FORBIDDEN = re.compile(r"^turn\.|\.speaker_|stylised|slope")
 
 
 class OverlapTask(BoundaryTask):
@@ -38,7 +35,8 @@ class OverlapTask(BoundaryTask):
         return Units(transcript, priors, labels)
 
     def word_columns(self, available: Sequence[str]) -> list[str]:
-        return [name for name in available if is_causal(name) and not _FORBIDDEN.search(name)]
+        """Others' activity, means over the whole stream, and line fits all see past the end of the word."""
+        return [name for name in available if is_causal(name) and not COLUMNS[name].fitted and group_of(name) != "turn"]
 
     def tune(self, units: Units, posteriors: Array) -> tuple[float, Rule]:
         """Overlaps are rare and hard to foresee, so the threshold weighs both classes equally."""

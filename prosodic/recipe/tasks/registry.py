@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from prosodic.recipe.tasks.task import Task
 
-TASKS = ("sentence", "disfluency", "dialog-act", "topic", "overlap", "rescore")
+TASKS = ("sentence", "disfluency", "dialog-act", "topic", "overlap", "endpoint", "rescore")
+TAGGED_TASKS = ("sentence", "disfluency", "dialog-act", "endpoint")
 
 
 def find_task(name: str) -> "Task":

@@ -10,12 +10,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.special import logsumexp
 
+from prosodic.core.arrays import Array, factorise
 from prosodic.core.dataset import Table
 from prosodic.core.labels import UNLABELLED, YES
 from prosodic.core.matching import spoken_words
-from prosodic.core.transcript import Array, Transcript, factorise
-from prosodic.features.duration import PHONE_FAMILIES
-from prosodic.features.table import group_of
+from prosodic.core.transcript import Transcript
+from prosodic.features.columns import COLUMNS, PHONES, SPEAKERS
 from prosodic.formats.keyed import utterance_id
 from prosodic.formats.nbest import Entry
 from prosodic.models.acts import ActModel
@@ -118,7 +118,7 @@ class RescoreTask(SentenceTask):
 
     def word_columns(self, available: Sequence[str]) -> list[str]:
         """A hypothesis has neither phones nor other speakers."""
-        return [n for n in available if group_of(n) != "turn" and not any(f in n.split(".")[1] for f in PHONE_FAMILIES)]
+        return [n for n in available if COLUMNS[n].evidence not in (SPEAKERS, PHONES)]
 
     def train_lm(self, units: Units, order: int) -> RescoringLms:
         transcript, sentences = units.transcript, units.transcript.sentences(units.transcript.label("sentence") == YES)

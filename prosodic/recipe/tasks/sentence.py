@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 from prosodic.recipe.tasks.boundary import BoundaryTask
 from prosodic.recipe.tasks.task import Arrays, Rule, Score, Units
 from prosodic.scoring.metrics import calibration_error, dser

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from prosodic.core.arrays import Array, Floats, group_rows
 from prosodic.core.dataset import Table
 from prosodic.core.labels import CLASSES
-from prosodic.core.transcript import Array, Transcript, group_rows
+from prosodic.core.transcript import Transcript
 from prosodic.scoring.metrics import classification_metrics, detection_metrics
 
 if TYPE_CHECKING:
     from prosodic.features.lexical import Grams
     from prosodic.models.combination import Decoder
     from prosodic.tagger.runtime import Tagger
+    from prosodic.tagger.settings import TaggerSettings
 
 Priors = dict[str, float]  # each class's share of the training units, default class first
 Rule = dict[str, float]  # what turns posteriors into decisions, such as a threshold
@@ -83,8 +85,10 @@ class Task(ABC):
     boundaries = True  # whether class 0 means "no event here"
     posterior_feature = False  # whether trees are also grown on the lexical model's posteriors
     tagger_heads = ""
-    tagger_reads_sentences = False
-    tagger_copy_window = 0
+
+    def tagger_settings(self, given: "TaggerSettings") -> dict[str, Any]:
+        """What a tagger for this task needs, whatever its configuration says."""
+        return {"heads": self.tagger_heads}
 
     def classes(self, train: Transcript) -> Sequence[str]:
         return CLASSES[self.label]
@@ -115,8 +119,8 @@ class Task(ABC):
     @abstractmethod
     def decoder(self, model: Any, units: Units) -> "Decoder": ...
 
-    def from_tagger(self, tagger: "Tagger", outputs: Arrays, units: Units, style: str) -> Arrays | None:
-        """`posteriors` for the units from the tagger's per-word outputs; None if it has none for these classes."""
+    def from_tagger(self, tagger: "Tagger", logits: Floats, units: Units, style: str) -> Arrays | None:
+        """The units' `decisions`, and more, from each word's logits; None if the tagger lacks these classes."""
         return None
 
     def tune(self, units: Units, posteriors: Array) -> tuple[float, Rule]:
@@ -129,6 +133,10 @@ class Task(ABC):
             return (posteriors[:, 1] >= rule["threshold"]).astype(np.int64)
         decisions: Array = posteriors.argmax(axis=1)
         return decisions
+
+    def answers(self, units: Units, posteriors: Array, rule: Rule) -> Arrays:
+        """All that `score` needs of a system."""
+        return {"posteriors": posteriors, "decisions": self.decide(units, posteriors, rule)}
 
     def score(self, units: Mapping[str, Units], outputs: Arrays) -> Score:
         known = units[""].labels >= 0

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from prosodic.core.arrays import Array, factorise
 from prosodic.core.dataset import Table
 from prosodic.core.labels import NO, UNLABELLED, YES
-from prosodic.core.transcript import Array, Transcript, factorise
+from prosodic.core.transcript import Transcript
+from prosodic.features.columns import group_of
 from prosodic.features.lexical import Grams, boundary_grams
-from prosodic.features.table import group_of
 from prosodic.features.topic import talk_stretches, term_counts, topic_features
 from prosodic.models.cohesion import nearby_mass, pick_peaks
 from prosodic.models.combination import Decoder

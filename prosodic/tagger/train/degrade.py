@@ -5,14 +5,27 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from prosodic.core.arrays import Array, Rows
 from prosodic.core.labels import NO, YES
-from prosodic.core.tokens import FILLED_PAUSES
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.transcript import Transcript
 from prosodic.features.pause import pause_after
+from prosodic.languages.english import FILLED_PAUSES
+from prosodic.tagger.train.roughen import is_edited, roughen
+
+_ROUGHENED = 0.3  # of the edited passages
 
 
-def degrade(transcript: Transcript, rng: Generator, strength: float) -> tuple[Transcript, Array]:
-    """One recording with some evidence spoiled or dropped, and the original row of each of its words."""
+def as_recognised(transcript: Transcript, rng: Generator, strength: float) -> tuple[Transcript, Rows]:
+    """One passage as it might have been said and heard, and the row that each word came from, or -1."""
+    origin = np.arange(len(transcript))
+    if is_edited(transcript) and rng.random() < _ROUGHENED:
+        transcript, origin = roughen(transcript, rng)
+    transcript, kept = degrade_words(transcript, rng, strength)
+    return transcript, origin[kept]
+
+
+def degrade_words(transcript: Transcript, rng: Generator, strength: float) -> tuple[Transcript, Rows]:
+    """One passage, perhaps misrecognised or with its speakers merged, and the original row of each of its words."""
     rows = np.arange(len(transcript))
 
     def chance(probability: float) -> bool:
@@ -21,14 +34,17 @@ def degrade(transcript: Transcript, rng: Generator, strength: float) -> tuple[Tr
     if chance(0.3):
         rows = _surviving_words(transcript, rng)
         transcript = _misrecognised(transcript.take(rows), rng)
-    if chance(0.02):  # another language or script: only prosody is left
-        transcript = replace(transcript, word=np.array([f"ꙮ{i}" for i in range(len(rows))], dtype=object))
-    if chance(0.35):
+    if chance(0.6):
         transcript = replace(transcript, speaker=np.full(len(rows), "", dtype=object))
-    if chance(0.42):
+    return transcript, rows
+
+
+def degrade_times(transcript: Transcript, rng: Generator, strength: float) -> Transcript:
+    """One passage, perhaps with its times as a poorer recogniser gives them."""
+    if rng.random() < 0.42 * strength:
         spoil = (_no_times, _gap_free, _coarse, _cue_times)[rng.choice(4, p=(0.33, 0.3, 0.2, 0.17))]
         transcript = transcript.with_times(*spoil(transcript, rng))
-    return transcript, rows
+    return transcript
 
 
 def _surviving_words(transcript: Transcript, rng: Generator) -> Array:

@@ -1,135 +1,154 @@
-"""From labelled transcripts to a calibrated tagger in a folder."""
+"""From labelled transcripts to a calibrated tagger, or a fine-tuned encoder, in a folder."""
 
+import shutil
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 
 from prosodic.core.errors import InputError
-from prosodic.core.transcript import Array, Transcript
+from prosodic.core.files import write_text
+from prosodic.core.labels import UNLABELLED
+from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.tagger.heads import HEADS, Outputs, head_of, learnable_outputs, output_slices, targets
-from prosodic.tagger.inputs import Encoder
-from prosodic.tagger.runtime import NETWORK, Description, Forward, Tagger
-from prosodic.tagger.settings import TaggerSettings
-from prosodic.tagger.train.export import export
-from prosodic.tagger.train.network import Network
-from prosodic.tagger.train.training import Source, precision, train
+from prosodic.tagger.description import Description
+from prosodic.tagger.heads import HEADS, Outputs, learnable_outputs
+from prosodic.tagger.inputs import CAUSAL, GIVEN_SENTENCES, STANDARD, copy_names
+from prosodic.tagger.pieces import Frame, Speller
+from prosodic.tagger.runtime import DURATIONS, NETWORK, Tagger
+from prosodic.tagger.settings import EncoderSettings, TaggerSettings
+from prosodic.tagger.train.batches import encoded, tagger_batches, taught
+from prosodic.tagger.train.calibrate import calibrate
+from prosodic.tagger.train.encoder_batches import encoder_batches
+from prosodic.tagger.train.encoder_network import EncoderNetwork
+from prosodic.tagger.train.export import export, export_encoder, quantise
+from prosodic.tagger.train.network import Network, OverEncoder, OverPieces
+from prosodic.tagger.train.rounds import Batch, train_in_rounds
+from prosodic.tagger.train.sources import Source
+from prosodic.tagger.words import ENCODER, ENCODER_NETWORK, TOKENIZER, EncoderShape, WordEncoder, WordPieces
 
-CHECKPOINT = "checkpoint.safetensors"
-_REPORTS = 4
+Settings = TypeVar("Settings", EncoderSettings, TaggerSettings)
+_FEWEST_SPELLINGS, _SPELLING_SHARE = 4, 0.7
 
 
-@dataclass(frozen=True)
-class Labelled:
-    transcript: Transcript
-    style: str
-    share: float = 1.0
-    teacher: Array | None = None  # another tagger's probabilities, laid out like the logits
+def fit_encoder(sources: Sequence[Source], settings: EncoderSettings, out: Path) -> None:
+    outputs, settings = _outputs(sources, settings.heads), _within_passes(settings, sources)
+    pretrained = _pretrained_tokenizer(settings.encoder)
+    frame = Frame(pretrained.cls_token_id, pretrained.sep_token_id, pretrained.mask_token_id, pretrained.unk_token_id)
+    if None in frame:
+        raise InputError(f"{settings.encoder} is no masked language model", "Name one such as RoBERTa or ELECTRA.")
+    speller = Speller(pretrained.backend_tokenizer, frame)
+    torch.manual_seed(settings.seed)
+    network = EncoderNetwork(settings, sum(map(len, outputs.values())))
+
+    def batches(number: int) -> list[Batch]:
+        return encoder_batches(number, speller, sources, outputs, settings)
+
+    train_in_rounds(network, batches, outputs, settings, out)
+    export_encoder(network, speller, batches(0)[0][:-1], settings.width, out / ENCODER_NETWORK)
+    write_text(out / TOKENIZER, speller.tokenizer.to_str())
+    EncoderShape(outputs, frame, settings.vector, settings.width, settings.margin).save(out)
 
 
 def fit_tagger(
-    train_sets: Sequence[Labelled], dev_sets: Sequence[Labelled], settings: TaggerSettings, out: Path
+    sources: Sequence[Source],
+    dev_sets: Sequence[Source],
+    settings: TaggerSettings,
+    out: Path,
+    encoder: Path | None = None,
+    teacher: Path | None = None,
 ) -> None:
-    if unknown := set(settings.heads.split(",")) - HEADS.keys():
-        raise InputError(f"no head named {min(unknown)!r}", f"Choose from {', '.join(HEADS)}.")
-    outputs = learnable_outputs([(part.transcript, part.style) for part in train_sets], settings.heads.split(","))
-    if not outputs:
-        raise InputError("the training data has no labels for any head", "Check its labels.* files.")
-    words = min(settings.words, settings.max_passes * sum(len(part.transcript) for part in train_sets))
-    settings = replace(settings, words=words, round_words=min(settings.round_words, words))
-    statistics = DurationStatistics.estimate(Transcript.concatenate(part.transcript for part in train_sets))
-    encoder = Encoder(_tokenizer(settings.encoder), statistics, settings.copy_window)
+    """With an `encoder`, only the layers above it are trained."""
+    words = WordEncoder.load(encoder) if encoder else _word_pieces(settings.encoder)
+    outputs = words.shape.outputs if isinstance(words, WordEncoder) else _outputs(sources, settings.heads)
+    inputs = [*(CAUSAL if settings.causal else STANDARD), *copy_names(settings.copy_window)]
+    inputs += GIVEN_SENTENCES if settings.given_sentences else ()
+    description = Description(inputs, outputs, settings.width, settings.margin, settings.given_sentences)
+    description.spellings = _usual_spellings(sources) if "case" in outputs else {}
+    timed = [part.transcript for part in sources if part.transcript.timed.any()]
+    statistics = DurationStatistics.estimate(Transcript.concatenate(timed))
+    tagger = Tagger(description, statistics, words, forward=lambda *_: np.empty(0))  # training needs only its inputs
+
     torch.manual_seed(settings.seed)
-    network = Network(settings, sum(map(len, outputs.values())))
-    description = Description(outputs, settings.width, settings.margin, settings.given_sentences, settings.copy_window)
-    tagger = Tagger(description, encoder, torch_forward(network))
+    sizes = len(inputs), sum(map(len, outputs.values()))
+    network: Network
+    if isinstance(words, WordEncoder):
+        network, sources = OverEncoder(settings, words.shape.vector, *sizes), encoded(sources, words, settings)
+    else:
+        network = OverPieces(settings, *sizes)
+    settings = _within_passes(settings, sources)
+    lessons = cache(lambda folder: taught(sources, _teacher(folder, outputs, out), settings))
 
-    def after_round(done: int, rounds: int, loss: float) -> None:
-        print(f"round {done} of {rounds}: loss {loss:.4f}", flush=True)
-        if done < rounds and done % -(-rounds // _REPORTS) == 0:
-            print(f"dev error {_first_output_error(tagger, dev_sets[0]):.2f}%", flush=True)
+    def batches(number: int) -> list[Batch]:
+        is_taught = teacher and number * settings.round_words >= settings.taught_from * settings.words
+        return tagger_batches(number, tagger, [*sources, *lessons(teacher)] if is_taught else sources, settings)
 
-    sources = [Source(part.transcript, _targets(part, outputs, settings), part.share) for part in train_sets]
-    train(network, encoder, outputs, sources, settings, out / CHECKPOINT, after_round)
-    calibrate(tagger, dev_sets)
+    train_in_rounds(network, batches, outputs, settings, out)
     export(network, out / NETWORK)
-    if not settings.encoder_layers:  # a BiLSTM alone reads longer windows as well, and they waste less on margins
+    statistics.save(out / DURATIONS)
+    if isinstance(words, WordPieces):
+        words.save(out)
+    for name in (ENCODER, ENCODER_NETWORK, TOKENIZER) if encoder else ():
+        shutil.copyfile(Path(encoder or "", name), out / name)
+    if encoder or not settings.encoder_layers:  # an LSTM reads longer windows as well, which waste less on margins
         description.width *= 2
-    tagger.save(out)
+    description.save(out)
+    finished = Tagger.load(out)
+    calibrate(finished, dev_sets)
+    finished.description.save(out)
 
 
-def torch_forward(network: Network) -> Forward:
-    def forward(pieces: Array, features: Array) -> Array:
-        device = network.embedding.weight.device
-        with torch.inference_mode(), precision(device):
-            logits = network(torch.from_numpy(pieces).to(device), torch.from_numpy(features).to(device))
-        scores: Array = logits.float().cpu().numpy()
-        return scores
-
-    return forward
+def _outputs(sources: Sequence[Source], heads: str) -> Outputs:
+    if unknown := set(heads.split(",")) - HEADS.keys():
+        raise InputError(f"no head named {min(unknown)!r}", f"Choose from {', '.join(HEADS)}.")
+    if outputs := learnable_outputs([(part.transcript, part.style) for part in sources], heads.split(",")):
+        return outputs
+    raise InputError("the training data has no labels for any head", "Check its labels.* files.")
 
 
-def _tokenizer(encoder: str) -> Tokenizer:
+def _within_passes(settings: Settings, sources: Sequence[Source]) -> Settings:
+    words = min(settings.words, settings.max_passes * sum(len(part.transcript) for part in sources))
+    return replace(settings, words=words, round_words=min(settings.round_words, words))
+
+
+def _pretrained_tokenizer(encoder: str) -> Any:
     from transformers import AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(encoder).backend_tokenizer
+    pretrained = AutoTokenizer.from_pretrained(encoder)
+    pretrained.backend_tokenizer.no_padding()
+    pretrained.backend_tokenizer.no_truncation()
+    return pretrained
+
+
+def _word_pieces(encoder: str) -> WordPieces:
+    tokenizer = _pretrained_tokenizer(encoder).backend_tokenizer
     if tokenizer.token_to_id("[PAD]") != 0 or tokenizer.token_to_id("[UNK]") is None:
-        raise InputError(f"{encoder} has no WordPiece vocabulary", "Name a BERT-style encoder.")
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+        remedy = "Name a BERT-style encoder, or fine-tune this one with steps/train_encoder.sh."
+        raise InputError(f"{encoder} has no WordPiece vocabulary", remedy)
+    return WordPieces(tokenizer)
 
 
-def _targets(part: Labelled, outputs: Outputs, settings: TaggerSettings) -> Array:
-    wanted = targets(part.transcript, part.style, outputs)
-    for output, columns in output_slices(outputs).items() if part.teacher is not None else ():
-        assert part.teacher is not None
-        share = np.where(wanted[:, columns].any(axis=1, keepdims=True), settings.teacher_share, 1.0)
-        if head_of(output) == "ending":  # it means nothing inside a sentence
-            ends = [part.teacher[:, s.stop - 1] for o, s in output_slices(outputs).items() if head_of(o) == "sentence"]
-            share = np.minimum(share, np.max(ends, axis=0)[:, None])
-        wanted[:, columns] = (1 - settings.teacher_share) * wanted[:, columns] + share * part.teacher[:, columns]
-    if settings.given_sentences:  # each sentence counts about the same, however long
-        for rows in part.transcript.labelled_sentences():
-            wanted[rows] *= 4 / len(rows)
-    return wanted
+def _teacher(folder: Path, outputs: Outputs, out: Path) -> Tagger:
+    quantise(folder / NETWORK, faster := out / "checkpoint.teacher.onnx", "MatMul")
+    teacher = Tagger.load(folder, faster)
+    if teacher.description.outputs != outputs:
+        raise InputError("the teacher has other outputs", "Train both on the same sources.", path=folder)
+    return teacher
 
 
-def _logits(tagger: Tagger, transcript: Transcript) -> Array:
-    return tagger.logits(transcript, transcript.labelled_sentences() if tagger.description.given_sentences else None)
-
-
-def _first_output_error(tagger: Tagger, dev: Labelled) -> float:
-    outputs = tagger.description.outputs
-    wanted, logits = targets(dev.transcript, dev.style, outputs), _logits(tagger, dev.transcript)
-    for columns in output_slices(outputs).values():
-        if (known := wanted[:, columns].any(axis=1)).any():
-            return float(100 * np.mean(logits[known, columns].argmax(axis=1) != wanted[known, columns].argmax(axis=1)))
-    return np.nan
-
-
-def calibrate(tagger: Tagger, dev_sets: Sequence[Labelled]) -> None:
-    """Platt scaling of each two-class output on dev, and its threshold: least error for acts, else best F1."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import precision_recall_curve
-
-    description = tagger.description
-    logits = np.concatenate([_logits(tagger, part.transcript) for part in dev_sets])
-    wanted = np.concatenate([targets(part.transcript, part.style, description.outputs) for part in dev_sets])
-    for output, columns in output_slices(description.outputs).items():
-        known = wanted[:, columns].any(axis=1)
-        scores, truth = logits[known, columns], wanted[known, columns].argmax(axis=1)
-        if scores.shape[1] != 2 or len(np.unique(truth)) < 2:
-            continue
-        margin = scores[:, 1:] - scores[:, :1]
-        platt = LogisticRegression().fit(margin, truth)
-        description.calibration[output] = [round(float(platt.coef_[0, 0]), 4), round(float(platt.intercept_[0]), 4)]
-        right, found, thresholds = precision_recall_curve(truth, platt.predict_proba(margin)[:, 1])
-        best_f1 = float(np.max(2 * right * found / np.maximum(right + found, 1e-9)))
-        # For calibrated probabilities, half the best F1 is the threshold that attains it, and it is steadier.
-        description.thresholds[output] = 0.5 if output.endswith(".acts") else round(best_f1 / 2, 2)
-        print(f"{output}: dev F1 {100 * best_f1:.1f}, error {100 - 100 * platt.score(margin, truth):.2f}%", flush=True)
+def _usual_spellings(sources: Sequence[Source]) -> dict[str, str]:
+    """The words that are mostly written with a capital inside them."""
+    spelled: Counter[str] = Counter()
+    seen: Counter[str] = Counter()
+    for words in (part.transcript for part in sources if "spelling" in part.transcript.labels):
+        spelled.update(words.labels["spelling"][words.labels["spelling"] != UNLABELLED])
+        seen.update(words.word)
+    usual = (
+        name for name, count in spelled.items() if count >= max(_FEWEST_SPELLINGS, _SPELLING_SHARE * seen[name.lower()])
+    )
+    return {name.lower(): name for name in sorted(usual)}

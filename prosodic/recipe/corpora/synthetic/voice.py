@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from prosodic.core.transcript import Array
+from prosodic.core.arrays import Array
 
 SAMPLE_RATE = 8000
 _VOICELESS = frozenset("CFHKPSTX")

@@ -1,0 +1,1 @@
+"""The JSON of recognisers: their keys as data, and one reader for all."""

@@ -1,0 +1,1 @@
+"""What differs between languages: one module each."""
