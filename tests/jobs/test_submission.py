@@ -106,3 +106,13 @@ def test_a_signal_during_submission_still_cancels(launchers, stand_in, wait_for)
     Path("answer").touch()
     launchers["queue.pl"].finish(process)
     assert Path("qdel.calls").read_text() == "41\n"
+
+
+@pytest.mark.parametrize("answer", ["Submitted batch job 41 on cluster far", "41;far"])
+def test_a_job_on_another_cluster_is_watched_and_cancelled_there(launchers, stand_in, answer):
+    stand_in("sbatch", f"echo '{answer}'")
+    stand_in("squeue", "echo CLUSTER: far; echo TIMEOUT")
+    status, errors = launchers["slurm.pl"]("-M", "far", "a.log", "true")
+    assert status == 1 and "Slurm reports TIMEOUT" in errors
+    assert Path("squeue.calls").read_text().endswith("-j 41 --clusters=far\n")
+    assert Path("scancel.calls").read_text() == "41 --clusters=far\n"

@@ -22,7 +22,7 @@ from prosodic.recipe.jobs.site_config import SiteConfig, parse_site_config
 _FILE_POLL = (0.02, 3.0)
 _SCHEDULER_POLL = (2.0, 60.0)
 _GRACE_VARIABLE = "PROSODIC_SYNC_SECONDS"
-_DEFAULT_GRACE_SECONDS = "10"  # for a shared file system to show what a finished job wrote
+_DEFAULT_GRACE_SECONDS = "70"  # for what a finished job wrote to show; NFS caches a folder for up to 60 s
 
 
 def run_on_cluster(request: Request, scheduler: Scheduler) -> Generator[tuple[int, int | None], None, None]:

@@ -33,7 +33,11 @@ class Scheduler(ABC):
         return {name: value for name, value in request.options.items() if name not in ("config", "max_jobs_run")}
 
     def cancel(self, job_id: str) -> None:
-        _ask([self.cancel_program, job_id], unknown_job="does not exist|Invalid job id")
+        _ask([self.cancel_program, *self.naming(job_id)], unknown_job="does not exist|Invalid job id")
+
+    def naming(self, job_id: str) -> list[str]:
+        """The arguments that name this job."""
+        return [job_id]
 
 
 class GridEngine(Scheduler):
@@ -85,7 +89,8 @@ class Slurm(Scheduler):
         option time=* --time=$0
     """
     task_variable = "SLURM_ARRAY_TASK_ID"
-    job_id_pattern = r"(?m)(?:Submitted batch job |^(?=\d+(?:;\S+)?$))(\d+)"  # the second form is --parsable's
+    # The second form is --parsable's. After -M the cluster is part of the id: elsewhere, the number is another job's.
+    job_id_pattern = r"(?m)(?:Submitted batch job |^(?=\d+(?:;\S+)?$))(\d+(?:(?:;| on cluster )\S+)?)"
     cancel_program = "scancel"
     _FINAL_STATES = frozenset(
         [
@@ -106,9 +111,13 @@ class Slurm(Scheduler):
         array = ["--array", f"{request.jobs[0]}-{request.jobs[-1]}{limit}"] if request.variable else []
         return ["--job-name", name, "--open-mode=append", "--output", output, *array]
 
+    def naming(self, job_id: str) -> list[str]:
+        number, *cluster = re.split(";| on cluster ", job_id)
+        return [number, *(f"--clusters={name}" for name in cluster)]
+
     def why_over(self, job_id: str) -> str | None:
-        listing = _ask(["squeue", "-h", "-t", "all", "-o", "%T", "-j", job_id], unknown_job="Invalid job id")
-        states = set((listing or "").split())
+        listing = _ask(["squeue", "-h", "-t", "all", "-o", "%T", "-j", *self.naming(job_id)], "Invalid job id")
+        states = set(re.sub(r"(?m)^CLUSTER:.*", "", listing or "").split())
         if states - self._FINAL_STATES:
             return None
         causes = ", ".join(sorted(states - {"COMPLETED"}))
