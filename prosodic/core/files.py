@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 64 << 20  # a `text` line holds a speaker's whole recording
 STANDARD_STREAM = "-"
 _CHUNK_BYTES = 1 << 20
+_ANOTHER_SCRIPT = re.compile("[À-ÿ]{5}")  # no western word has so many accents in a row
 _NOT_SPACE = re.compile(r"\S")
 
 StrPath = str | os.PathLike[str]
@@ -54,8 +55,10 @@ def read_any_text(path: StrPath, encoding: str | None = None) -> str:
         return read_text(path, encoding)
     from charset_normalizer import from_bytes
 
-    found = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if found is None or "\0" in str(found):
+    # Given a sample to judge, it prefers Windows-1252 for some valid UTF-8, such as "€5". So it gets one character.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    found = from_bytes(read_bytes(path), steps=1, chunk_size=1, threshold=9, cp_isolation=encodings).best()
+    if found is None or "\0" in str(found) or (found.encoding == "cp1252" and _ANOTHER_SCRIPT.search(str(found))):
         remedy = "If it is text, name its encoding with --encoding."
         raise InputError("not text in UTF-8, UTF-16 or Windows-1252", remedy, path=path)
     return str(found)

@@ -34,6 +34,7 @@ SAMPLES = {
     "a.vtt": "WEBVTT\nKind: captions\n\nNOTE not\nwords\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
     "caf&eacute; opens\n\n00:03.000 --> 00:03.500\n2019\n",
     "a.tsv": "start\tend\ttext\n1000\t2000\tcafé opens\n3000\t3500\t2019\n",
+    "quoted.tsv": '"start"\t"end"\t"text"\n"1000"\t"2000"\t"café opens"\n"3000"\t"3500"\t"2019"\n',
     "cpp.txt": "[00:00:01.000 --> 00:00:02.000]   café opens\n[00:00:03.000 --> 00:00:03.500]   2019\n",
     "a.nlp": "token|speaker|ts|endTs|punctuation\ncafé|1|1|1.5|\nopens|1|1.5|2|\n2019|1|3|3.5|\n",
     "a.TextGrid": "".join(format_textgrid({"words": [Span(*w.values()) for w in WORDS]})),
@@ -57,6 +58,27 @@ def test_every_format_gives_the_same_words(tmp_path, name, suffix, saved):
     words = read_transcript(path)[0]
     assert words.word.tolist() == ["café", "opens", "2019"]
     assert (words.start[0], words.end[1], words.start[2]) == (1, 2, 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("word", ["€5", "♪", "军瓷粮富", "°C"])
+def test_odd_characters_do_not_change_the_encoding(tmp_path, word, encoding):
+    (tmp_path / "a.txt").write_text(f"we had {word} today", encoding)
+    assert word in "".join(read_transcript(tmp_path / "a.txt")[0].word)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["“Café”", "¿Qué?", "€5"])
+def test_a_file_may_begin_with_a_symbol(tmp_path, word, encoding):
+    (tmp_path / "a.txt").write_text(f"{word} he said", encoding)
+    assert read_transcript(tmp_path / "a.txt")[0].word[0] == word
+
+
+def test_another_code_page_must_be_named(tmp_path):
+    (tmp_path / "a.txt").write_text("Привет всем", "cp1251")
+    with pytest.raises(InputError, match="--encoding"):
+        read_transcript(tmp_path / "a.txt")
+    assert read_transcript(tmp_path / "a.txt", encoding="cp1251")[0].word.tolist() == ["Привет", "всем"]
 
 
 def test_speakers_in_text_vtt_and_whisperx(tmp_path):

@@ -21,12 +21,13 @@ def _header(line: str) -> tuple[str, list[str]] | None:
 
 def read(text: str, path: StrPath, recording: str) -> Transcript:
     lines = io.StringIO(text, newline=None)
-    first, header = next(((n, found) for n, line in enumerate(lines, 1) if (found := _header(line.strip()))), (1, None))
-    if header is None:
+    first, line = next(((number, line) for number, line in enumerate(lines, 1) if _header(line.strip())), (1, ""))
+    if (header := _header(line.strip())) is None:
         raise InputError("there is no header", "Name the columns start, end and text.", path=path, line=first)
     separator, names = header
     # Whisper quotes nothing, so in its tables a quotation mark is part of the text.
-    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL)
+    is_quoted = separator != "\t" or '"' in line
+    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE)
     spans = []
     try:
         for row in filter(lambda row: "".join(row).strip(), rows):
