@@ -10,12 +10,14 @@ help_message="Usage: $0 [options]
   --nj N  --cmd 'utils/queue.pl --mem 2G'        how many jobs, and where they run
   --conf DIR  --lm-order N                       settings of features and models
   --asr-ctm FILE  --asr-name NAME  --recognise true  --whisper MODEL  --nbest DIR  --align false  --alignments PATH
-  --train-tagger true  --tagger-config FILE  --tagger default|fast|DIR  --style written|acts
+  --train-tagger true  --tagger-config FILE  --gpu N  --tagger default|fast|DIR  --style written|acts
+  --seed N  --features FILE  --include NAMES  --exclude NAMES  --test-recipe NAME  --test-corpus DIR
 See docs/recipe.md."
 
 recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=''
 asr_ctm='' asr_name='' recognise=false whisper='' nbest='' align=true alignments=''
 train_tagger=false tagger_config='' tagger='' style=written reader=''
+seed=0 gpu=0 features='' include='' exclude='' test_recipe='' test_corpus='' test_reader=''
 # shellcheck source=utils/run_options.sh
 . "$(dirname "$0")/utils/run_options.sh" # options, then egs/$recipe/settings.sh, the environment and the lock
 
@@ -26,7 +28,8 @@ if at_stage 0 "download and prepare data directories"; then
     corpus=$work/corpus
     "local/$recipe.sh" "$corpus"
   fi
-  step steps/prepare.sh "$reader" "$corpus" "egs/$recipe" "$data"
+  step steps/prepare.sh --test-reader "$test_reader" --test-corpus "$test_corpus" --test-lists "egs/$test_recipe" \
+    "$reader" "$corpus" "egs/$recipe" "$data"
 fi
 
 if at_stage 1 "align, recognise, and carry labels over to recognised words"; then
@@ -46,6 +49,7 @@ if at_stage 3 "features"; then
   step steps/estimate_durations.sh "$data/train_ref" "$exp/durations"
   for set in "${sets[@]}"; do
     step steps/make_features.sh --features-config "$conf/features.conf" \
+      --features "$features" --include "$include" --exclude "$exclude" \
       "$data/$set" "$exp/durations" "$exp/frames/$set" "$exp/features/$set"
   done
 fi
@@ -54,11 +58,11 @@ if at_stage 4 "language models"; then
   step steps/train_lm.sh --order "$lm_order" "$work" "$task"
 fi
 
-if at_stage 5 "prosodic trees"; then
+if at_stage 5 "prosodic trees" && { [ "$stage" -le 7 ] || ! was_skipped 5 "$exp/$task/trees"; }; then
   step steps/train_trees.sh --trees-config "$conf/trees.conf" "$work" "$task"
 fi
 
-if at_stage 6 "combination: tune on dev, decode"; then
+if at_stage 6 "combination: tune on dev, decode" && ! was_skipped 6 "$exp/$task/hmm"; then
   if [ "$task" = rescore ]; then
     lists=("$work"/corpus/nbes[t] "$data"/local/{dev,test}_recognised/nbes[t])
     [ -z "$nbest" ] || lists=("$nbest")
@@ -69,18 +73,19 @@ if at_stage 6 "combination: tune on dev, decode"; then
   fi
 fi
 
-if at_stage 7 "BoosTexter"; then
+if at_stage 7 "BoosTexter" && ! was_skipped 7 "$exp/$task/boost"; then
   step steps/boost.sh --boost-config "$conf/boost.conf" "$work" "$task"
 fi
 
-if at_stage 8 "neural tagger"; then
+if at_stage 8 "neural tagger" && ! was_skipped 8 "$exp/$task/tagged"; then
   if $train_tagger && [[ $task =~ ^(sentence|disfluency|dialog-act|endpoint)$ ]]; then
     tagger=$exp/$task/tagger sources=()
     for set in "${sets[@]}"; do
       [[ $set != train_* ]] || sources+=(--train "$style" 0 "$data/$set")
       [[ $set != dev_* ]] || sources+=(--dev "$style" "$data/$set")
     done
-    step steps/train_tagger.sh --tagger-config "$tagger_config" --task "$task" "$tagger" "${sources[@]}" \
+    step steps/train_tagger.sh --tagger-config "$tagger_config" --task "$task" --gpu "$gpu" \
+      --include "$include" --exclude "$exclude" "$tagger" "${sources[@]}" \
       --audio "$data/train_ref" "$exp/features/train_ref" "$data/dev_ref" "$exp/features/dev_ref"
   fi
   step steps/tag.sh --style "$style" --model "$tagger" "$work" "$task"

@@ -9,7 +9,8 @@ work=$1 task=$2
 
 [ "$task" != rescore ] || nothing_to_do "BoosTexter does not rescore"
 find_data "$work"
-begin_step "$work/exp/$task/boost" --inputs "${data_inputs[@]}" "$work/exp/$task/trees" "$boost_config"
-launch "$nj" boost --task "$task" --config "$boost_config" --job "JOB/$nj" "$work" "$dir"
+begin_step "$work/exp/$task/boost" --inputs "${data_inputs[@]}" "$work/exp/$task/trees" "$boost_config" \
+  --settings "seed=$seed"
+launch "$nj" boost --task "$task" --seed "$seed" --config "$boost_config" --job "JOB/$nj" "$work" "$dir"
 cp "$work/exp/durations/durations.json" "$dir"
 finish_step

@@ -8,7 +8,11 @@ expect_arguments $# 2
 work=$1 task=$2
 
 find_data "$work"
-systems=("$work/exp/$task"/{hm[m],boos[t],tagge[d]}) # those that exist
+systems=("$work/exp/$task"/{hm[m],boos[t],tagge[d],outsid[e]}) # those that exist
+if [ ${#systems[@]} -eq 0 ]; then
+  echo "$0: error: there is no system to score. Run stage 6, 7 or 8." >&2
+  exit 1
+fi
 begin_step "$work/exp/$task/report" --inputs "${data_inputs[@]}" "${systems[@]}" --settings "recipe=$recipe" \
   --outputs "$work/exp/$task/results.json"
 launch 1 report --task "$task" --recipe "$recipe" "$work" "$dir" "${systems[@]}"

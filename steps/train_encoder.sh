@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-help_message="Usage: $0 [--cmd CMD] [--encoder-config FILE] <out> <source>...
+help_message="Usage: $0 [--cmd CMD] [--gpu N] [--encoder-config FILE] <out> <source>...
 Fine-tunes a pretrained encoder on words alone. A source is '--train STYLE SHARE DATA' or '--without NAMES DATA'.
 A stopped training goes on from its last checkpoint."
 . utils/step.sh
 encoder_config=conf/tagger/encoder.conf
+gpu=0
 . utils/parse_options.sh
+[ "$gpu" = 0 ] || cmd+=" --gpu $gpu"
 [ $# -ge 2 ] || expect_arguments $# 2
 out=$1
 shift

@@ -7,6 +7,6 @@ order=3
 expect_arguments $# 2
 work=$1 task=$2
 
-begin_step "$work/exp/$task/lm" --inputs "$work/data/train_ref" --settings "order=$order"
-launch 1 train-lm --task "$task" --order "$order" "$work" "$dir"
+begin_step "$work/exp/$task/lm" --inputs "$work/data/train_ref" --settings "order=$order" "seed=$seed"
+launch 1 train-lm --task "$task" --order "$order" --seed "$seed" "$work" "$dir"
 finish_step

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-help_message="Usage: $0 [--cmd CMD] [--tagger-config FILE] [--task TASK] [--encoder DIR] [--teacher DIR] <out> <source>...
+help_message="Usage: $0 [--cmd CMD] [--gpu N] [--tagger-config FILE] [--task TASK] [--encoder DIR] [--teacher DIR] <out> <source>...
 A source is '--train STYLE SHARE DATA', '--without NAMES DATA', '--dev STYLE DATA'
 or '--audio DATA FEATURES DEV-DATA DEV-FEATURES'.
 A stopped training goes on from its last checkpoint."
@@ -8,14 +8,18 @@ tagger_config=conf/tagger/large.conf
 task=
 encoder=
 teacher=
+include='' exclude=''
+gpu=0
 . utils/parse_options.sh
+[ "$gpu" = 0 ] || cmd+=" --gpu $gpu"
 [ $# -ge 2 ] || expect_arguments $# 2
 out=$1
 shift
 
 sort_arguments "$@"
 begin_step "$out" --inputs "$tagger_config" ${encoder:+"$encoder"} ${teacher:+"$teacher"} "${paths[@]}" \
-  --settings "task=$task ${others[*]}"
+  --settings "task=$task ${others[*]}" "seed=$seed" "include=$include" "exclude=$exclude"
 launch 1 train-tagger "$dir" --config "$tagger_config" ${task:+--task "$task"} \
+  --seed "$seed" "--include=$include" "--exclude=$exclude" \
   ${encoder:+--encoder "$encoder"} ${teacher:+--teacher "$teacher"} "$@"
 finish_step

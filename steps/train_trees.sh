@@ -8,6 +8,7 @@ expect_arguments $# 2
 work=$1 task=$2
 
 find_data "$work"
-begin_step "$work/exp/$task/trees" --inputs "${data_inputs[@]}" "$work/exp/$task/lm/priors.json" "$trees_config"
-launch 1 train-trees --task "$task" --config "$trees_config" "$work" "$dir"
+begin_step "$work/exp/$task/trees" --inputs "${data_inputs[@]}" "$work/exp/$task/lm/priors.json" "$trees_config" \
+  --settings "seed=$seed"
+launch 1 train-trees --task "$task" --seed "$seed" --config "$trees_config" "$work" "$dir"
 finish_step

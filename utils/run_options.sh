@@ -22,7 +22,12 @@ at_stage() {
 }
 
 step() {
-  "$1" --nj "$nj" --cmd "$cmd" "${@:2}"
+  "$1" --nj "$nj" --cmd "$cmd" --seed "$seed" "${@:2}"
+}
+
+# was_skipped N FOLDER: whether stage N lies before --stage and was never run. Later stages do without it.
+was_skipped() {
+  [ "$1" -lt "$stage" ] && [ ! -d "$2" ]
 }
 
 root=$(cd "$(dirname "$0")" && pwd)
@@ -35,7 +40,7 @@ read_options "$@"
 read_options "$@" # again, so that options override the recipe's settings
 
 [ -n "$lm_order" ] || lm_order=$([ "$task" = dialog-act ] && echo 2 || echo 3) # the best on dev
-for name in stage stop_stage nj lm_order; do
+for name in stage stop_stage nj lm_order seed gpu; do
   [[ ${!name} =~ ^[0-9]+$ ]] || fail "--${name//_/-} takes a whole number, not '${!name}'."
 done
 [ "$nj" -ge 1 ] || fail "--nj must be at least 1."
@@ -44,11 +49,19 @@ done
 [[ $style =~ ^(written|acts)$ ]] || fail "--style is written or acts, not '$style'."
 [ -n "$corpus" ] || [ ! -d "${PROSODIC_CORPORA:-/dev/null}/${corpus_name:=$recipe}" ] || corpus=$PROSODIC_CORPORA/$corpus_name
 [ -n "$corpus" ] || [ -x "$root/local/$recipe.sh" ] || [ "$stage" -gt 0 ] || fail "the recipe $recipe needs --corpus DIR."
+if [ -n "$test_recipe$test_corpus" ]; then
+  [ -f "$root/egs/${test_recipe:=template}/settings.sh" ] || fail "there is no recipe '$test_recipe' in $root/egs."
+  # shellcheck source=/dev/null
+  read -r test_reader test_name < <(corpus_name=$test_recipe && . "$root/egs/$test_recipe/settings.sh" && echo "$reader $corpus_name")
+  [ -n "$test_corpus" ] || test_corpus=${PROSODIC_CORPORA:-}/$test_name
+  [ -d "$test_corpus" ] || fail "--test-recipe $test_recipe needs --test-corpus DIR."
+  : "${work:=$root/egs/$recipe/exp/on-$test_recipe}"
+fi
 
 : "${work:=$root/egs/$recipe}" "${conf:=$root/conf}"
 [ -n "$tagger_config" ] || [ ! -f "$conf/tagger/$task.conf" ] || tagger_config=$conf/tagger/$task.conf
 : "${tagger_config:=$conf/tagger/large.conf}"
-for name in work corpus conf asr_ctm nbest alignments tagger tagger_config; do
+for name in work corpus test_corpus features conf asr_ctm nbest alignments tagger tagger_config; do
   [[ $name != tagger || ! $tagger =~ ^(default|fast)$ ]] || continue
   [[ -z ${!name} || ${!name} == /* ]] || printf -v "$name" %s "$PWD/${!name}"
   [[ -z ${!name} || -e ${!name} || $name == work ]] || fail "--${name//_/-}: ${!name} does not exist."
@@ -67,3 +80,4 @@ if $train_tagger; then utils/setup_env.sh train; else utils/setup_env.sh; fi
 mkdir -p "$work"
 exec 9>"$work/.lock"
 prosodic step lock "$work" --lock 9
+trap 'rm -f "$work/.running"' EXIT

@@ -17,7 +17,7 @@ if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
 fi
 mkdir -p .venv
 exec 7>.venv/.lock
-"$python" -c 'import fcntl; fcntl.flock(7, fcntl.LOCK_EX)'
+"$python" -c 'import fcntl; fcntl.flock(7, fcntl.LOCK_EX)' 2>/dev/null || true # some shared disks have no locks
 is_current && exit 0
 
 echo "Installing into $PWD/.venv. This takes a few minutes, once."

@@ -5,6 +5,7 @@ shopt -s nullglob
 . ./path.sh
 . ./cmd.sh
 nj=2
+seed=0
 force=${PROSODIC_FORCE:-false}
 check_stage=${PROSODIC_CHECK_STAGE:-} # set for the stages before run.sh's --stage: check the output, change nothing
 step_command=$0

@@ -16,6 +16,7 @@ from prosodic.core.errors import InputError, describe
 from prosodic.recipe.jobs.code import RECORD_IN, record_code
 
 _COMMANDS = ("segment", "stream", "score", "features", "plot", "recipe")
+_BENCH = ("compare", "average", "export", "add-system")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -56,8 +57,12 @@ def _summary(name: str) -> str:
 
 
 def _overview() -> str:
-    others = [name for name in tool_names() if name not in _COMMANDS]
-    groups = {"commands": _COMMANDS, "the recipe's tools, which run.sh and steps/ call": others}
+    others = [name for name in tool_names() if name not in _COMMANDS + _BENCH]
+    groups = {
+        "commands": _COMMANDS,
+        "on a recipe's runs": _BENCH,
+        "the recipe's tools, which run.sh and steps/ call": others,
+    }
     return "\n\n".join(
         f"{heading}:\n" + "\n".join(f"  {name:20}{_summary(name)}" for name in names)
         for heading, names in groups.items()

@@ -23,10 +23,24 @@ def share_of_jobs(text: str) -> slice:
     return slice(positive(job) - 1, None, positive(jobs))
 
 
+def add_task(parser: ArgumentParser) -> None:
+    parser.add_argument("--task", choices=TASKS, default=TASKS[0])
+
+
+def add_condition(parser: ArgumentParser) -> None:
+    parser.add_argument("--condition", default="ref", metavar="NAME", help="ref, or asr-<recogniser> (ref)")
+
+
+def add_feature_choice(parser: ArgumentParser) -> None:
+    parser.add_argument("--include", default="", metavar="NAMES", help="only these groups or features: pause,own.*")
+    parser.add_argument("--exclude", default="", metavar="NAMES", help="but not these")
+
+
 def add_experiment(parser: ArgumentParser, jobs: bool = False) -> None:
     parser.add_argument("work", type=Path, help="the folder that holds data/ and exp/")
     parser.add_argument("out", type=Path, help="output folder")
-    parser.add_argument("--task", choices=TASKS, default=TASKS[0])
+    add_task(parser)
+    parser.add_argument("--seed", type=int, default=0)
     if jobs:
         parser.add_argument("--job", type=share_of_jobs, default=slice(None), metavar="J/N", help="do share J of N")
 

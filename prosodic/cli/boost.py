@@ -15,5 +15,5 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.boost import BoostSettings, boost, boost_runs
     from prosodic.recipe.stages.experiment import Experiment
 
-    experiment = Experiment(args.work, args.task)
+    experiment = Experiment(args.work, args.task, args.seed)
     boost(experiment, boost_runs(experiment)[args.job], read_settings(BoostSettings(), args.config), args.out)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from prosodic.cli._options import add_config
+from prosodic.cli._options import add_condition, add_config, add_feature_choice
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,10 +11,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("durations", type=Path, help="from estimate-durations")
     parser.add_argument("scp", type=Path, help="output; the .ark and .columns go beside it")
     parser.add_argument("--frames", type=Path, help="the .scp from make-frames")
+    parser.add_argument("--features", type=Path, help="a CSV or .scp with features of your own")
+    add_condition(parser)
+    add_feature_choice(parser)
     add_config(parser)
 
 
 def run(args: Namespace) -> None:
-    from prosodic.recipe.stages.frames import make_features
+    from prosodic.recipe.stages.frames import FeatureChoice, make_features
 
-    make_features(args.data, args.durations, args.frames, args.scp, args.config)
+    choice = FeatureChoice(args.features, args.condition, args.include, args.exclude)
+    make_features(args.data, args.durations, args.frames, args.scp, args.config, choice)

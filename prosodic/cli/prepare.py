@@ -9,9 +9,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("lists", type=Path, help="folder with dev.list and test.list")
     parser.add_argument("data", type=Path, help="output folder")
+    parser.add_argument(
+        "--test", nargs=3, metavar=("READER", "CORPUS", "LISTS"), help="take the test set from this one"
+    )
 
 
 def run(args: Namespace) -> None:
     from prosodic.recipe.stages.prepare import prepare
 
-    prepare(args.reader, args.corpus, args.lists, args.data)
+    other = args.test and (args.test[0], Path(args.test[1]), Path(args.test[2]))
+    prepare(args.reader, args.corpus, args.lists, args.data, other)

@@ -24,11 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from prosodic.recipe.jobs.stamps import Step, code_changed, discard, finish, hold_lock
+    from prosodic.recipe.jobs.locks import claim, hold_lock
+    from prosodic.recipe.jobs.stamps import Step, code_changed, discard, finish
 
-    if args.lock is not None:
-        hold_lock(args.lock, args.folder)
-    if args.action == "finish":
+    is_locked = args.lock is not None and hold_lock(args.lock, args.folder)
+    if args.action == "lock":
+        claim(args.folder, is_locked)
+    elif args.action == "finish":
         finish(args.folder)
     elif args.action == "discard":
         discard(args.folder)

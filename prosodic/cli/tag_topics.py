@@ -13,4 +13,4 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.experiment import Experiment
     from prosodic.recipe.stages.topics import tag_topics
 
-    tag_topics(Experiment(args.work, "topic"), args.out)
+    tag_topics(Experiment(args.work, "topic", args.seed), args.out)

@@ -14,4 +14,4 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.experiment import Experiment
     from prosodic.recipe.stages.language_models import train_language_model
 
-    train_language_model(Experiment(args.work, args.task), args.order, args.out)
+    train_language_model(Experiment(args.work, args.task, args.seed), args.order, args.out)

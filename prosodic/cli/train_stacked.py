@@ -13,4 +13,4 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.combine import train_stacked
     from prosodic.recipe.stages.experiment import Experiment
 
-    train_stacked(Experiment(args.work, args.task), args.out)
+    train_stacked(Experiment(args.work, args.task, args.seed), args.out)

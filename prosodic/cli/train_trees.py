@@ -15,4 +15,4 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.experiment import Experiment
     from prosodic.recipe.stages.trees import SelectionSettings, train_trees
 
-    train_trees(Experiment(args.work, args.task), read_settings(SelectionSettings(), args.config), args.out)
+    train_trees(Experiment(args.work, args.task, args.seed), read_settings(SelectionSettings(), args.config), args.out)

@@ -5,13 +5,15 @@ A name is `<group>.<family>.<variant>`. The variants of a family differ only in 
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-WORDS, TIMES, SPEAKERS, PHONES, WORD_PROSODY, AUDIO = EVIDENCE = (
-    *("words", "times", "speakers", "phones", "word-level F0 and energy", "audio"),
+WORDS, TIMES, SPEAKERS, PHONES, WORD_PROSODY, AUDIO, OWN = EVIDENCE = (
+    *("words", "times", "speakers", "phones", "word-level F0 and energy", "audio", "own features"),
 )
 PAPER_GROUPS = ("pause", "duration", "pitch", "energy")
-GROUPS = (*PAPER_GROUPS, "turn")
+OWN_GROUP = "own"  # a researcher's, which are not declared here
+GROUPS = (*PAPER_GROUPS, "turn", OWN_GROUP)
 
 
 class Ahead(IntEnum):
@@ -129,8 +131,17 @@ def in_groups(names: Iterable[str], groups: Iterable[str]) -> list[str]:
     return [name for name in names if group_of(name) in wanted]
 
 
+def matches(name: str, patterns: str) -> bool:
+    """Each of the patterns, which commas part, is a group, a family or a name, and may hold `*`."""
+    return any(fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}.*") for pattern in patterns.split(","))
+
+
+def chosen(names: Iterable[str], include: str, exclude: str) -> list[str]:
+    return [name for name in names if (not include or matches(name, include)) and not matches(name, exclude)]
+
+
 def is_causal(name: str) -> bool:
-    return COLUMNS[name].ahead == Ahead.NOTHING
+    return name in COLUMNS and COLUMNS[name].ahead == Ahead.NOTHING
 
 
 def evidence_of(names: Iterable[str], words: bool = True) -> list[str]:
@@ -142,4 +153,4 @@ def _evidence(name: str) -> str:
     """Also for a column of larger units: one taken from a word's (`pitch.last_word_mean.raw`), or one of their own."""
     group, _, rest = name.partition(".")
     column = COLUMNS.get(name) or COLUMNS.get(f"{group}.{rest.partition('_')[2]}")
-    return column.evidence if column else {"turn": SPEAKERS, "lm": WORDS}.get(group, TIMES)
+    return column.evidence if column else {"turn": SPEAKERS, "lm": WORDS, OWN_GROUP: OWN}.get(group, TIMES)

@@ -26,14 +26,14 @@ class TopicHmm:
     change_probability: float
 
     @classmethod
-    def train(cls, counts: csr_array, terms: list[str], topics: Array) -> "TopicHmm":
+    def train(cls, counts: csr_array, terms: list[str], topics: Array, seed: int = 0) -> "TopicHmm":
         """`counts` is units by terms, and `topics` numbers each unit's topic from 0."""
         from sklearn.cluster import KMeans
         from sklearn.feature_extraction.text import TfidfTransformer
 
         by_topic = _sum_rows(counts, topics)
         with warnings.catch_warnings(action="ignore"):  # equal topics leave a cluster empty, which does no harm
-            means = KMeans(max(min(_CLUSTERS, by_topic.shape[0] // 4), 1), n_init=3, random_state=0)
+            means = KMeans(max(min(_CLUSTERS, by_topic.shape[0] // 4), 1), n_init=3, random_state=seed)
             clusters = means.fit_predict(TfidfTransformer(sublinear_tf=True).fit_transform(by_topic))
         totals = _sum_rows(by_topic, clusters).toarray()
         background = (totals.sum(axis=0) + 1) / (totals.sum() + len(terms))

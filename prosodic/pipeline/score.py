@@ -15,7 +15,7 @@ from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
 from prosodic.core.transcript import StreamKey, Transcript
-from prosodic.features.columns import AUDIO, SPEAKERS, TIMES, WORD_PROSODY, WORDS
+from prosodic.features.columns import AUDIO, SPEAKERS, TIMES, WORD_PROSODY, WORDS, evidence_of
 from prosodic.features.pause import pause_after
 from prosodic.features.table import frame_features
 from prosodic.features.timing import with_usable_times
@@ -163,7 +163,8 @@ class TaggerScorer:
         outputs = {head: name for head in request.heads if (name := tagger.output(head, request.style))}
         if "sentence" not in outputs:
             raise InputError("this tagger does not find sentences", "Use one trained with --task sentence.")
-        sound = heard_features(speech, bool(request.live)) if AUDIO in evidence and shape.audio else None
+        hears = any(AUDIO in evidence_of(head.columns) for head in shape.audio.values())
+        sound = heard_features(speech, bool(request.live)) if AUDIO in evidence and hears else None
         logits = tagger.logits(speech.words, jobs=request.jobs, live=request.live)
         found = tagger.posteriors(logits, sound, list(outputs.values()))
         scores = Scores(
@@ -172,7 +173,7 @@ class TaggerScorer:
             {head: tagger.threshold(name) for head, name in outputs.items()},
             shape.spellings,
         )
-        return scores, [name for name in evidence if name != WORD_PROSODY and (name != AUDIO or shape.audio)]
+        return scores, [name for name in evidence if name != WORD_PROSODY and (name != AUDIO or hears)]
 
 
 def heard_features(speech: Speech, quiet: bool = False) -> Table:

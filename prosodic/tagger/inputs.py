@@ -6,7 +6,7 @@ import numpy as np
 
 from prosodic.core.arrays import Array, Floats, Rows, factorise
 from prosodic.core.transcript import Transcript
-from prosodic.features.columns import COLUMNS
+from prosodic.features.columns import COLUMNS, chosen
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import timing_columns
 
@@ -56,6 +56,13 @@ STANDARD = (
     *("turn.others_next.seconds", "turn.others_next_onset.seconds", f"known:{_PAUSE}", "known:turn.others_after.words"),
     *_DERIVED,
 )
+
+
+def chosen_inputs(names: Sequence[str], include: str, exclude: str) -> list[str]:
+    """An input that is made from a feature goes with that feature. Those made from the words always stay."""
+    sources = {name: _PAUSE if name in _DERIVED and name.startswith("pause.") else name for name in names}
+    sources = {name: source.removeprefix(_KNOWN) for name, source in sources.items()}
+    return [name for name, source in sources.items() if source not in COLUMNS or chosen([source], include, exclude)]
 
 
 def copy_names(window: int) -> list[str]:

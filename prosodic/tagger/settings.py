@@ -37,6 +37,8 @@ class TaggerSettings:
     dropout: float = 0.0  # of whole words
     heads: str = _ALL_HEADS
     causal: bool = False  # read nothing after a word's end, for live use
+    include: str = ""  # of the features that it would read, only these groups or names
+    exclude: str = ""
     given_sentences: bool = False  # read the conversation sentence by sentence, to classify true segments
     copy_window: int = 0  # how many words away a repeated word is pointed out, to find repairs
     words: int = 5_000_000  # seen in all

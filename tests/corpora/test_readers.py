@@ -10,6 +10,8 @@ from prosodic.core.dataset import Dataset, Table
 from prosodic.core.errors import InputError
 from prosodic.core.transcript import Transcript
 from prosodic.formats.datadir import write_datadir
+from prosodic.formats.spans import Span
+from prosodic.formats.transcripts.textgrid import format_textgrid
 from prosodic.recipe.corpora.splits import split_recordings
 from prosodic.recipe.corpora.swda import cluster_act
 from prosodic.recipe.stages.prepare import read_corpus
@@ -134,7 +136,7 @@ def test_manifest_scores_only_inside_files(tmp_path):
 
 @pytest.mark.parametrize("manifest", ["manifest.jsonl", "train_manifest.json", None])
 def test_an_own_corpus_needs_no_choice_of_reader(tmp_path, manifest):
-    with pytest.raises(InputError, match="neither a manifest.jsonl nor a data directory"):
+    with pytest.raises(InputError, match="no manifest.jsonl, TextGrid or data directory"):
         read_corpus("own", tmp_path)
     entry = json.dumps({"audio_filepath": "a.wav", "text": "Go on. Fine."})
     files = {manifest: entry, "a.wav": ""} if manifest else {"utt2spk": "u s\n", "text": "u Go on. Fine.\n"}
@@ -195,3 +197,21 @@ def test_real_swbd_agrees_with_an_independent_join(corpora):
             same_time = abs(ours[speaker].start - float(fields[1])) < 0.001
             agreed.append(str(int("t/>" in fields[5])) in ours[speaker].labels["sentence"][same_time])
     assert len(agreed) > 40_000 and np.mean(agreed) > 0.95
+
+
+def test_a_folder_of_textgrids_with_tiers_of_labels(tmp_path):
+    tiers = {
+        "words": [Span(word, number, number + 0.8) for number, word in enumerate(["it", "works", "does", "it"])],
+        "sentences": [Span("1", 0, 1.8), Span("2", 2, 3.8)],
+        "dialog-acts": [Span("statement", 0, 1.8), Span("yes no", 2, 3.8)],
+    }
+    text = "".join(format_textgrid(tiers))
+    write_files(tmp_path, {f"{name}/one.{end}": text for name in ("anna", "ben") for end in ("TextGrid", "wav")})
+    found = read_corpus("own", tmp_path).reference
+    assert list(found.transcript.recordings) == ["anna-one", "ben-one"]
+    assert labels(found.transcript, "sentence") == "0 1 0 1 0 1 0 1"
+    assert labels(found.transcript, "dialog-act").startswith("statement statement yes_no yes_no")
+    assert found.audio["ben-one", "ben-one"] == str(tmp_path / "ben/one.wav")
+    (tmp_path / "ben/one.wav").unlink()
+    with pytest.raises(InputError, match="one.TextGrid: no audio file"):
+        read_corpus("own", tmp_path)

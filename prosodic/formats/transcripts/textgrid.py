@@ -46,7 +46,7 @@ def _unquoted(value: str) -> str:
     return value[1:-1].replace('""', '"')
 
 
-def _interval_tiers(values: list[str]) -> Iterator[tuple[str, list[str], list[str], list[str]]]:
+def _labelled_intervals(values: list[str]) -> Iterator[tuple[str, list[str], list[str], list[str]]]:
     """The name of each, and the texts, starts and ends of its labelled intervals."""
     place = 5
     for _ in range(int(values[4])):
@@ -62,9 +62,9 @@ def _interval_tiers(values: list[str]) -> Iterator[tuple[str, list[str], list[st
         raise ValueError
 
 
-def _tiers(text: str, path: StrPath) -> list[tuple[str, list[Span]]]:
+def interval_tiers(text: str, path: StrPath) -> list[tuple[str, list[Span]]]:
     try:
-        tiers = list(_interval_tiers(list(filter(None, _VALUE.findall(text)))))
+        tiers = list(_labelled_intervals(list(filter(None, _VALUE.findall(text)))))
     except (ValueError, LookupError):
         cause = "not a readable TextGrid: it is cut short, or holds other entries than it announces"
         raise InputError(cause, "Save it from Praat as a text file.", path=path) from None
@@ -86,7 +86,7 @@ def _tiers(text: str, path: StrPath) -> list[tuple[str, list[Span]]]:
 
 def parse_textgrid(text: str, path: StrPath, recording: str) -> tuple[Transcript, Transcript]:
     """The words and the phones. With no tier named `words`, every other interval tier is a speaker."""
-    tiers = _tiers(text, path)
+    tiers = interval_tiers(text, path)
     roles = [(m[1] or "", m[2].lower()) if (m := _TIER.fullmatch(name)) else None for name, _ in tiers]
     if not any(role and role[1] == "word" for role in roles):
         speakers = [name if len(tiers) > 1 else "" for name, _ in tiers]

@@ -1,7 +1,7 @@
-"""A user's corpus: a manifest of audio files, or Kaldi data directories."""
+"""A user's corpus: a manifest of audio files, Kaldi data directories, or TextGrids."""
 
 from prosodic.core.errors import InputError
-from prosodic.recipe.corpora import kaldi, librispeech
+from prosodic.recipe.corpora import kaldi, librispeech, textgrids
 from prosodic.recipe.corpora.layout import Corpus, Layout
 from prosodic.recipe.corpora.manifest import own_manifests
 
@@ -11,5 +11,7 @@ def read(layout: Layout) -> Corpus:
         return librispeech.read(layout)
     if layout.ending("utt2spk"):
         return kaldi.read(layout)
-    remedy = "Check --corpus, and see docs/own-corpus.md for the two layouts."
-    raise InputError("there is neither a manifest.jsonl nor a data directory with utt2spk", remedy, path=layout.root)
+    if layout.ending(".TextGrid"):
+        return textgrids.read(layout)
+    remedy = "Check --corpus, and see docs/own-corpus.md for the layouts."
+    raise InputError("there is no manifest.jsonl, TextGrid or data directory with utt2spk", remedy, path=layout.root)

@@ -4,11 +4,9 @@ A step's folder holds `.stamp.json`: its settings and the content hashes of its 
 its outputs and of the code that ran. Only the standard library is imported: every step starts here.
 """
 
-import fcntl
 import hashlib
 import os
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,15 +99,6 @@ def _clear(folder: Path, files: list[Path], outputs: list[Path]) -> None:
                 os.rmdir(inner)
 
 
-def hold_lock(descriptor: int, folder: Path) -> None:
-    """The lock belongs to the open file, so the shell that opened it, and its jobs, keep it after we exit."""
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        print(f"Another run is using {folder}; waiting for it to end.", file=sys.stderr)
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-
-
 def finish(folder: Path) -> None:
     stamp = _read_stamp(folder)
     foreign = stamp.pop("foreign", [])
@@ -124,6 +113,12 @@ def finish(folder: Path) -> None:
 def code_changed(folder: Path) -> bool:
     code = _read_stamp(folder).get("code", {})
     return any(not (PACKAGE / name).is_file() or _hash(PACKAGE / name) != was for name, was in code.items())
+
+
+def is_made_from(folder: Path, inputs: Sequence[Path]) -> bool:
+    """Whether the step finished, and these inputs of it are still as they were."""
+    stamp = _read_stamp(folder)
+    return "files" in stamp and all(_content_hash(path) in stamp["inputs"] for path in inputs)
 
 
 def discard(folder: Path) -> None:

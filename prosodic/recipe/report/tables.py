@@ -128,7 +128,7 @@ def _conclusions(rows: Sequence[Row]) -> Grid:
                 line.append("")
             else:
                 holds = "yes" if test["gain"] > 0 and test["p"] < _SIGNIFICANT else "no"
-                line.append(f"{holds} ({test['gain']:+.2f}, {_p(test['p'])})")
+                line.append(f"{holds} ({test['gain']:+.2f}, {p_value(test['p'])})")
         lines.append(line)
     note = f"In brackets: points of error gained, and p of a paired test by meeting. Yes needs p below {_SIGNIFICANT}."
     return Grid(
@@ -136,7 +136,7 @@ def _conclusions(rows: Sequence[Row]) -> Grid:
     )
 
 
-def _p(value: float) -> str:
+def p_value(value: float) -> str:
     return "p<0.001" if value < 0.001 else f"p={value:.3f}"
 
 
@@ -149,8 +149,8 @@ def _systems_table(task: str, rows: Sequence[Row]) -> Grid:
         figures = [_figure(row.get(key), key) for key in keys]
         interval = "-".join(_figure(edge, keys[0]) for edge in row["interval"])
         same_system = [test for test in row["versus"] if test["system"] == row["system"]]
-        tests = [f"{t['features']}: {_p(t['p'])}" for t in same_system[-1:]]
-        tests += [f"{t['system']}: {_p(t['p'])}" for t in row["versus"] if t not in same_system]
+        tests = [f"{t['features']}: {p_value(t['p'])}" for t in same_system[-1:]]
+        tests += [f"{t['system']}: {p_value(t['p'])}" for t in row["versus"] if t not in same_system]
         evidence = ", ".join(row["evidence"])
         lines.append([words, system, row["features"], figures[0], interval, *figures[1:], evidence, "; ".join(tests)])
     header = ["words", "system", "features", keys[0], "95% interval", *keys[1:], "evidence", "differs from"]

@@ -100,15 +100,15 @@ def most_rounds(classes: Sequence[str], settings: BoostSettings) -> int:
 
 def _trained(inputs: _Inputs, train: Sample, dev: Sample, settings: BoostSettings) -> BoosTexter:
     labels, dev_labels = (training_labels(sample, bool(inputs.names)) for sample in (train, dev))
-    labels = labels if inputs.grams else thinned(labels, settings.max_prosody_rows)
+    labels = labels if inputs.grams else thinned(labels, settings.max_prosody_rows, train.task.seed)
     schedule = most_rounds(train.units.classes, settings), settings.patience, settings.shrinkage
     return BoosTexter.train(inputs(train), labels, inputs(dev), dev_labels, train.units.classes, *schedule)
 
 
-def thinned(labels: Integers, most: int) -> Integers:
+def thinned(labels: Integers, most: int, seed: int = 0) -> Integers:
     """All but `most` of the labelled rows, drawn at random, become unlabelled."""
     kept = labels.copy()
-    kept[np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[most:]] = -1
+    kept[np.random.default_rng(seed).permutation(np.flatnonzero(labels >= 0))[most:]] = -1
     return kept
 
 

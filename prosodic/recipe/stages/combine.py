@@ -95,7 +95,8 @@ def train_stacked(experiment: Experiment, out: Path) -> None:
         if prosody := load_trees(experiment, view).get("prosody"):
             train, lexical = experiment.sample("train", REFERENCE), load_arrays(held_out)[0]["posteriors"]
             table = combination.with_posteriors(train.table(prosody.names), lexical, prosody.classes)
-            TreeEnsemble.train(table, train.timed_labels, prosody.classes).save(trees_path(out, view, STACKED))
+            trees = TreeEnsemble.train(table, train.timed_labels, prosody.classes, seed=train.task.seed)
+            trees.save(trees_path(out, view, STACKED))
 
 
 def combine(experiment: Experiment, condition: str, out: Path) -> None:

@@ -1,6 +1,9 @@
 """One task in one work directory: where its data, features, models and outputs are."""
 
+import hashlib
+import warnings
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,12 +19,14 @@ from prosodic.core.transcript import Transcript
 from prosodic.formats.ark import Archive
 from prosodic.formats.datadir import read_datadir
 from prosodic.models.store import save_arrays
+from prosodic.recipe.jobs.stamps import is_made_from
 from prosodic.recipe.tasks.registry import find_task
 from prosodic.recipe.tasks.task import Arrays, Priors, Task, Units
 
 REFERENCE = "ref"
 PRIORS = "priors.json"
 OUTCOMES = "outcomes"
+OUTSIDE = "outside"  # the folder of systems that a user has added
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +67,9 @@ class Sample:
 
 
 class Experiment:
-    def __init__(self, work: Path, task: str) -> None:
-        self.work, self.task, self.folder = work, find_task(task), work / "exp" / task
+    def __init__(self, work: Path, task: str, seed: int = 0) -> None:
+        self.work, self.task, self.folder = work, copy(find_task(task)), work / "exp" / task
+        self.task.seed = seed
         self.durations = work / "exp" / "durations" / "durations.json"
         self.transcript, self.sample, self.tests = cache(self._transcript), cache(self._sample), cache(self._tests)
 
@@ -72,6 +78,31 @@ class Experiment:
 
     def has(self, split: str, condition: str) -> bool:
         return (self.data(split, condition) / "utt2spk").exists()
+
+    def require(self, condition: str, splits: Sequence[str]) -> None:
+        if missing := [split for split in splits if not self.has(split, condition)]:
+            remedy = f"Run stage 1, or name another condition: {', '.join(self.conditions)}."
+            raise InputError("there is no such data", remedy, path=self.data(missing[0], condition))
+
+    def protect(self, output: Path) -> None:
+        if output.exists() and any(output.resolve().is_relative_to((self.work / n).resolve()) for n in ("data", "exp")):
+            raise InputError("this file belongs to the run", "Name another output.", path=output)
+
+    def system_folders(self) -> list[Path]:
+        """Those that were made from the data, features and models that the run has now."""
+        features = [self.work / "exp" / "features" / f"{split}_{REFERENCE}" for split in ("train", "dev", "test")]
+        current = [self.folder / OUTSIDE]
+        for name, models in {"hmm": ["lm", "trees"], "boost": ["trees"], "tagged": []}.items():
+            inputs = [*features, self.data("test", REFERENCE), *(self.folder / model for model in models)]
+            if (self.folder / name).is_dir() and is_made_from(self.folder / name, inputs):
+                current.append(self.folder / name)
+            elif (self.folder / name).is_dir():
+                warnings.warn(f"{self.folder / name} is out of date, and is left out", stacklevel=1)
+        return current
+
+    def test_digest(self, condition: str) -> str:
+        """Ties an outside system's answers to the words that they were given for."""
+        return hashlib.sha256(" ".join(self.transcript("test", condition).word).encode()).hexdigest()
 
     @cached_property
     def conditions(self) -> list[str]:

@@ -1,11 +1,11 @@
-"""What pitch and energy add to one head of a finished tagger."""
+"""What pitch, energy and a researcher's own features add to one head of a finished tagger."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from prosodic.features.columns import AUDIO, COLUMNS, is_causal
+from prosodic.features.columns import AUDIO, OWN, evidence_of, is_causal
 from prosodic.formats.ark import Archive
 from prosodic.formats.datadir import read_datadir
 from prosodic.tagger.audio_head import AudioHead, Examples
@@ -19,7 +19,8 @@ def fit_audio_head(folder: Path, head: str, style: str, train: Sequence[Path], d
     """`train` and `dev` are each a data directory and its feature folder. Without audio features nothing changes."""
     tagger = Tagger.load(folder)
     output = tagger.output(head, style)
-    names = [name for name in Archive(train[1] / "feats.scp").names if COLUMNS[name].evidence == AUDIO]
+    stored = Archive(train[1] / "feats.scp").names
+    names = [name for name in stored if evidence_of([name], words=False)[0] in (AUDIO, OWN)]
     if head != "sentence":  # a question is heard in its own words, and often nothing follows it
         names = [name for name in names if is_causal(name) and not name.endswith(_OF_THE_VOICE)]
         names = [name for name in names if not (name.startswith("energy") and name.endswith(".raw"))]
@@ -34,7 +35,8 @@ def fit_audio_head(folder: Path, head: str, style: str, train: Sequence[Path], d
         return Examples(table.take(known), np.log(probability / (1 - probability))[known], wanted[known, 1].astype(int))
 
     fitted = AudioHead.fit(examples(*train), examples(*dev), with_trees=head == "ending")
-    print(f"audio {'helps' if fitted.columns else 'does not help'} {output} on dev")
+    evidence = " and ".join(evidence_of(names, words=False))
+    print(f"{output} {'gains' if fitted.columns else 'gains nothing'} on dev from {evidence}")
     if fitted.columns:
         tagger.description.audio[head] = fitted
         tagger.description.save(folder)

@@ -27,7 +27,7 @@ from prosodic.scoring.transfer import transfer_labels
 _HIDDEN, _STEPS, _BATCH = 24, 3000, 4096
 _MOST_WORDS = 3000  # of each edited text
 _KEPT_MARKS, _ADDED_MARKS = 0.994, 0.01  # what edited text must keep of its marks, and may gain
-_LOYALTIES = np.arange(0, 5.1, 0.25)
+_LOYALTIES = np.arange(1, 5.1, 0.25)  # with less, short texts that are right lose marks
 _CLIP_WORDS = 40
 
 

@@ -9,13 +9,15 @@ import numpy as np
 from prosodic.core.dataset import Dataset, Table
 from prosodic.core.errors import InputError
 from prosodic.core.progress import progress
-from prosodic.features.columns import GROUPS, in_groups
+from prosodic.features.columns import COLUMNS, GROUPS, chosen, in_groups, matches
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import FrameLookup, word_features
 from prosodic.formats.ark import Archive, Matrix, write_archive, write_word_table
 from prosodic.formats.datadir import read_datadir
 from prosodic.formats.keyed import utterance_id
 from prosodic.formats.settings import read_settings
+from prosodic.recipe.stages.experiment import REFERENCE
+from prosodic.recipe.stages.own_features import own_features
 
 
 @dataclass(frozen=True)
@@ -55,19 +57,43 @@ def stored_frames(scp: Path) -> FrameLookup:
     return lambda key: Table(archive.names, archive.matrix(utterance_id(key)))
 
 
-def make_features(data: Path, durations: Path, frames: Path | None, scp: Path, configs: list[str]) -> None:
+@dataclass(frozen=True)
+class FeatureChoice:
+    own: Path | None  # a researcher's table
+    condition: str
+    include: str
+    exclude: str
+
+
+def make_features(
+    data: Path, durations: Path, frames: Path | None, scp: Path, configs: list[str], choice: FeatureChoice
+) -> None:
     groups = read_settings(FeatureSettings(), configs).groups.split(",")
     if unknown := set(groups) - set(GROUPS):
         raise InputError(f"no feature group named {min(unknown)!r}", f"Choose from {', '.join(GROUPS)}.")
     dataset, statistics = read_datadir(data), DurationStatistics.load(durations)
     lookup = stored_frames(frames) if frames else None
+    own = own_features(choice.own, choice.condition) if choice.own else None
 
     def tables() -> Iterator[tuple[Dataset, Table]]:
         for rows in progress(_batches(dataset)):
             table = word_features(part := dataset.take(rows), statistics, lookup)
-            yield part, table.select(in_groups(table.names, groups))
+            table = table.select(in_groups(table.names, groups))
+            if own:
+                added = own(part.transcript)
+                table = Table((*table.names, *added.names), np.hstack([table.values, added.values]))
+            _check_patterns(choice, table.names)
+            yield part, table.select(chosen(table.names, choice.include, choice.exclude))
 
     write_word_table(scp, ((part.transcript, table) for part, table in tables()))
+
+
+def _check_patterns(choice: FeatureChoice, present: tuple[str, ...]) -> None:
+    """A misspelt name would change nothing, and the experiment would seem to show that the feature does not matter."""
+    if choice.condition == REFERENCE:
+        for pattern in filter(None, f"{choice.include},{choice.exclude}".split(",")):
+            if not any(matches(name, pattern) for name in (*COLUMNS, *present)):
+                raise InputError(f"no feature is named {pattern!r}", "See docs/features.md for the names.")
 
 
 def _batches(dataset: Dataset, words: int = 200_000) -> list[np.ndarray]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from prosodic.core.errors import InputError
 from prosodic.core.files import read_json
 from prosodic.core.labels import YES
 from prosodic.models.store import load_arrays
@@ -42,7 +43,7 @@ class Scored:
 
 def score_outcomes(experiment: Experiment, folders: list[Path]) -> list[Scored]:
     found, scored_units = [], cache(partial(_units, experiment))
-    for outputs, row in _outcomes(experiment, folders):
+    for outputs, row in outcomes(experiment, folders):
         units = scored_units(row["condition"], "reference" in row)
         if experiment.task.name == "endpoint" and not (units[""].labels == 0).any():  # words without times
             continue
@@ -68,9 +69,12 @@ def _units(experiment: Experiment, condition: str, cross_validated: bool) -> dic
     return {prefix: test.units for prefix, test in tests.items()}
 
 
-def _outcomes(experiment: Experiment, folders: list[Path]) -> Iterator[tuple[Arrays, Row]]:
-    for folder in folders:
-        yield from map(load_arrays, sorted((folder / OUTCOMES).glob("*.npz")))
+def outcomes(experiment: Experiment, folders: list[Path]) -> Iterator[tuple[Arrays, Row]]:
+    for path in (path for folder in folders for path in sorted((folder / OUTCOMES).glob("*.npz"))):
+        outputs, row = load_arrays(path)
+        if "outside" in row and row["outside"] != experiment.test_digest(row["condition"]):
+            raise InputError("this system was added for other test words", "Add it again, or remove it.", path=path)
+        yield outputs, row
     for condition in experiment.conditions if experiment.task.name == "sentence" else ():
         if (own := experiment.transcript("test", condition).labels.get(VENDOR_SENTENCE)) is not None:
             row = {"condition": condition, "system": "vendor", "features": "unknown", "evidence": ["its own"]}
@@ -84,7 +88,7 @@ def _is_tested_against(row: Row, other: Row) -> bool:
         return False
     if row["system"] == other["system"]:
         return other["features"] in _LESS_EVIDENCE.get(row["features"], [])
-    if other["system"] in _BASELINES:
+    if other["system"] in _BASELINES or (other.get("outside") and not row.get("outside")):
         return True
     return _SIMPLER.get(row["system"]) == other["system"] and row["features"] == other["features"]
 

@@ -7,7 +7,7 @@ import numpy as np
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.transcript import Transcript
-from prosodic.features.columns import AUDIO, SPEAKERS, TIMES, WORDS
+from prosodic.features.columns import SPEAKERS, TIMES, WORDS, evidence_of
 from prosodic.pipeline.decide import sentence_ends
 from prosodic.pipeline.endpoint import SECONDS, Endpointer, live_tagger
 from prosodic.pipeline.score import SHIPPED_MODELS, load_model
@@ -47,7 +47,7 @@ def tag(experiment: Experiment, condition: str, model: str, style: str, out: Pat
             WORDS: True,
             TIMES: features != "lm",
             SPEAKERS: len(words.streams) > len(words.recordings),
-            AUDIO: table,
+            **dict.fromkeys(evidence_of(table.names, words=False) if table else (), True),
         }
         name = model if model in SHIPPED_MODELS else "trained"
         save_outcome(

@@ -70,6 +70,7 @@ def tag_topics(experiment: Experiment, out: Path) -> None:
 def galley_sample(experiment: Experiment) -> Sample | None:
     """The meetings of every split that Galley et al. segmented."""
     splits, task = ("train", "dev", "test"), TopicTask(GALLEY)
+    task.seed = experiment.task.seed
     whole = [experiment.transcript(split, REFERENCE) for split in splits]
     pooled = Transcript.concatenate(part.take(part.label(GALLEY) != UNLABELLED) for part in whole)
     archive = Archive.union([experiment.archive(split, REFERENCE) for split in splits])
@@ -87,7 +88,7 @@ def _cross_validate(pooled: Sample, out: Path) -> None:
             pooled.only(meetings[kept]) for kept in (place == 0, place == 1, place > 1, place > 0)
         )
         names = choose_features(train, dev, SelectionSettings(subset_search=False))["prosody"]
-        trees = {"prosody": TreeEnsemble.train(train.table(names), train.timed_labels, classes)}
+        trees = {"prosody": TreeEnsemble.train(train.table(names), train.timed_labels, classes, seed=train.task.seed)}
         hmm = [system for system in systems(pooled.task.train_lm(train.units, 1), trees, dev) if system.name == "hmm"]
         small = _systems(CohesionModel.train(_cues(rest), rest.units.labels))
         for system, tuning in [*((system, dev) for system in hmm), *((system, rest) for system in small)]:

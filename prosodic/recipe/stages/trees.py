@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prosodic.core.files import write_text
-from prosodic.features.columns import GROUPS, PAPER_GROUPS, in_groups
+from prosodic.features.columns import GROUPS, OWN_GROUP, PAPER_GROUPS, in_groups
 from prosodic.models.selection import search_subset, select_by_usage
 from prosodic.models.trees import TreeEnsemble
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample
@@ -47,7 +47,9 @@ def train_trees(experiment: Experiment, settings: SelectionSettings, out: Path) 
         shared = set(experiment.archive("test", view).names)
         seen = replace(train, archive=train.archive.narrowed(shared))
         for features, names in choose_features(seen, experiment.timed_dev, settings).items():
-            trees = TreeEnsemble.train(train.table(names), train.timed_labels, train.units.classes)
+            trees = TreeEnsemble.train(
+                train.table(names), train.timed_labels, train.units.classes, seed=train.task.seed
+            )
             trees.save(trees_path(out, view, features))
             write_text(trees_path(out, view, features).with_suffix(".txt"), trees.describe(4) + "\n")
 
@@ -57,10 +59,15 @@ def choose_features(train: Sample, dev: Sample, settings: SelectionSettings) -> 
     words = np.isin(train.units.transcript.recording_codes, useful).sum()
     sample = train.only(useful[:: -(-words // _SELECTION_WORDS)]) if train.units.members is None else train
     table, labels, classes = sample.table(), sample.timed_labels, sample.units.classes
-    candidates = in_groups(table.names, GROUPS if settings.turn_taking else PAPER_GROUPS)
-    names = select_by_usage(table.select(candidates), labels, classes, settings.keep)
+    candidates = in_groups(table.names, GROUPS if settings.turn_taking else (*PAPER_GROUPS, OWN_GROUP))
+    if not candidates:
+        return {}
+    seed, own = train.task.seed, in_groups(table.names, [OWN_GROUP])
+    names = select_by_usage(table.select(candidates), labels, classes, settings.keep, seed)
     if settings.subset_search and set(train.word_columns) <= set(dev.word_columns):
-        names = search_subset(table.select(names), labels, dev.table(names), dev.timed_labels, classes)
+        names = search_subset(table.select(names), labels, dev.table(names), dev.timed_labels, classes, seed=seed)
+    if own:
+        print(f"of your own features, the trees take: {', '.join(in_groups(names, [OWN_GROUP])) or 'none'}")
     pauses = in_groups(table.names, ["pause"])
     chosen = {"pause": pauses, "prosody": names, ONE_PAUSE: pauses[:1] if train.task.name == "sentence" else []}
     if train.units.members is None and any(map(_RAW_DURATION.search, names)):

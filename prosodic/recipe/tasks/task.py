@@ -85,6 +85,7 @@ class Task(ABC):
     boundaries = True  # whether class 0 means "no event here"
     posterior_feature = False  # whether trees are also grown on the lexical model's posteriors
     tagger_heads = ""
+    seed = 0  # of every model that is trained for it
 
     def tagger_settings(self, given: "TaggerSettings") -> dict[str, Any]:
         """What a tagger for this task needs, whatever its configuration says."""

@@ -63,7 +63,7 @@ class TopicTask(Task):
         known = np.flatnonzero(units.labels >= 0)
         counts, terms = term_counts(units.transcript, [(units.members or [])[index] for index in known])
         opens = (units.labels[known[:-1]] == 1) | (np.diff(units.meeting[known]) != 0)
-        return TopicHmm.train(counts, terms, np.cumsum(np.append(0, opens)))
+        return TopicHmm.train(counts, terms, np.cumsum(np.append(0, opens)), self.seed)
 
     def load_lm(self, folder: Path) -> TopicHmm:
         return TopicHmm.load(folder)
