@@ -14,7 +14,7 @@ from prosodic.pipeline.own_marks import Own, OwnMarks
 from prosodic.pipeline.score import Scores
 
 _LONGEST_COPY = 4  # words
-_REPEATED, _CUT_OFF, _RETRACTED = 0.5, 0.3, 0.95  # how sure the model must be of each kind
+_REPEATED, _CUT_OFF, _RETRACTED = 0.3, 0.3, 0.95  # how sure the model must be of each kind
 
 
 def fillers(words: Transcript, own: OwnMarks) -> Mask:
@@ -49,9 +49,18 @@ def removable(words: Transcript, own: OwnMarks, scores: Scores, ends: Mask, is_e
     order = words.stream_order[((words.tokens != "") & ~filled)[words.stream_order]]
     for rows in _said_again(words, order, retracted, ends | own.ends):
         gone[rows] = True
-    gone |= is_english & map_distinct(lambda token: token.endswith("-"), words.tokens, bool) & (retracted >= _CUT_OFF)
+    gone[_broken_off(words, order, retracted, is_english)] = True
     quoted = map_distinct(lambda word: word[:1] in OPENERS or bool(split_mark(word).closers), words.word, bool)
     return (gone & ~quoted) | map_distinct(is_noise, words.word, bool)
+
+
+def _broken_off(words: Transcript, order: Rows, retracted: Probabilities, is_english: Mask) -> Rows:
+    """A fragment that the next word completes, or that the model doubts. Not the "pre-" of "pre- and post-war"."""
+    places = np.flatnonzero((is_english & map_distinct(lambda token: token.endswith("-"), words.tokens, bool))[order])
+    rows, following = order[places], order[(places + 1).clip(max=len(order) - 1)]
+    pairs = zip(words.tokens[rows], words.tokens[following], strict=True)
+    completed = np.array([after.startswith(token[:-1]) and token[:-1].isalpha() for token, after in pairs], dtype=bool)
+    return rows[(completed & (rows != following)) | (retracted[rows] >= _CUT_OFF)]
 
 
 def _said_again(words: Transcript, order: Rows, retracted: Probabilities, ends: Mask) -> Iterator[Rows]:
@@ -63,7 +72,7 @@ def _said_again(words: Transcript, order: Rows, retracted: Probabilities, ends: 
         firsts = np.flatnonzero((codes[:-length] == codes[length:]) & (streams[:-length] == streams[length:]))
         run = firsts[:, None] + np.arange(length)
         copied = (codes[run] == codes[(run + length).clip(max=len(order) - 1)]).all(axis=1)
-        sure = np.where(copied, likely[run].mean(axis=1) >= _REPEATED, likely[run].min(axis=1) >= _RETRACTED)
+        sure = np.where(copied, likely[run].max(axis=1) >= _REPEATED, likely[run].min(axis=1) >= _RETRACTED)
         yield order[run[sure & ~ends[run].any(axis=1) & ~meant[run].all(axis=1)]].ravel()
 
 

@@ -4,60 +4,76 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from math import log
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from prosodic.core.arrays import Rows, group_rows
+from prosodic.core.arrays import Probabilities, Rows
 from prosodic.core.transcript import Transcript
 from prosodic.features.terms import terms_of
 from prosodic.languages.case import capitalised
 from prosodic.languages.english import CHATTER
 from prosodic.languages.marks import OPENERS, split_mark
 from prosodic.languages.tokens import normalise
-from prosodic.tagger.runtime import SHIPPED
+from prosodic.pipeline.stories import is_narrated, story_ends
+from prosodic.tagger.runtime import SHIPPED, Tagger
 
+if TYPE_CHECKING:
+    from prosodic.models.cohesion import CohesionModel
+
+_FEWEST_WORDS = 200  # of a recording that has several topics
 _TITLE_PHRASES, _PHRASE_WORDS, _OPENING_WORDS = 3, 3, 8
 
 
-def sentence_topics(words: Transcript, sentences: Sequence[Rows]) -> list[int]:
+def sentence_topics(
+    words: Transcript, sentences: Sequence[Rows], story: Probabilities, tagger: Tagger | None
+) -> list[int]:
     """Numbered from 0 in each recording. `sentences` are in conversation order."""
     if not sentences:
         return []
-    changes = np.zeros(len(words), dtype=np.int64)
-    sizes = np.bincount(words.recording_codes)[words.recording_codes]
-    rows = np.flatnonzero((words.tokens != "") & (sizes >= 2 * _SHORTEST_TOPIC))
-    if len(rows):
-        changes[rows] = _changes_so_far(words.take(rows))
+    changes, closes = np.zeros(len(words), dtype=np.int64), np.zeros(len(words), dtype=bool)
+    closes[[rows[words.tokens[rows] != ""][-1:].max(initial=rows[0]) for rows in sentences]] = True
+    for rows in (rows[words.tokens[rows] != ""] for rows in words.recordings.values()):
+        if len(rows) >= _FEWEST_WORDS:
+            ends = _topic_ends(words.take(rows), np.flatnonzero(closes[rows]), story[rows], tagger)
+            changes[rows] = np.sort(ends).searchsorted(np.arange(len(rows)))
     first = np.array([rows[0] for rows in sentences])
-    reached = changes[[rows[len(rows) // 2] for rows in sentences]]
+    reached = np.array([changes[rows[len(rows) // 2]] for rows in sentences])
     topics: list[int] = []
     for own in np.split(reached, np.flatnonzero(np.diff(words.recording_codes[first])) + 1):
-        topics += (
-            np.unique(np.maximum.accumulate(own), return_inverse=True)[1].tolist() if own.any() else [0] * len(own)
-        )
+        topics += np.unique(np.maximum.accumulate(own), return_inverse=True)[1].tolist()
     return topics
 
 
-_SHORTEST_TOPIC = 100
+def _topic_ends(words: Transcript, sentence_ends: Rows, story: Probabilities, tagger: Tagger | None) -> Rows:
+    """In one recording. The cohesion model knows conversation, and also serves where a narrator marks no story."""
+    model, rule = _cohesion_model()
+    told = story_ends(words, sentence_ends, story, tagger) if is_narrated(words) and story.any() else sentence_ends[:0]
+    edges = np.concatenate([[0], told, [len(words)]])
+    if np.diff(edges).max() < 2 * rule["spacing"]:
+        return told
+    found = _cohesion_ends(words, model, rule)
+    following = edges.searchsorted(found).clip(1)
+    room = np.minimum(found - edges[following - 1], edges[following] - found)
+    return np.concatenate([told, found[room >= rule["spacing"]]])
 
 
-def _changes_so_far(words: Transcript) -> Rows:
+@cache
+def _cohesion_model() -> tuple["CohesionModel", dict[str, float]]:
+    from prosodic.models.cohesion import CohesionModel
+
+    return CohesionModel.load(SHIPPED)
+
+
+def _cohesion_ends(words: Transcript, model: "CohesionModel", rule: dict[str, float]) -> Rows:
     from prosodic.features.topic import talk_stretches, topic_features
-    from prosodic.models.cohesion import CohesionModel, pick_peaks
+    from prosodic.models.cohesion import pick_peaks
 
-    (model, rule), units = cache(CohesionModel.load)(SHIPPED), talk_stretches(words)
-    recordings = group_rows(words.recording_codes[[rows[0] for rows in units]])
-    probability, lengths = (
-        model.posteriors(topic_features(words, units, recordings))[:, 1],
-        np.array(list(map(len, units))),
-    )
-    decisions, changes = np.zeros(len(units), dtype=np.int64), np.zeros(len(words), dtype=np.int64)
-    for members in recordings:
-        said = np.cumsum(lengths[members])
-        decisions[members[:-1]] = pick_peaks(probability[members[:-1]], said[:-1], rule["threshold"], rule["spacing"])
-        decisions[members[np.minimum(said, said[-1] - said) < rule["spacing"]]] = 0
-    changes[np.concatenate(units)] = np.repeat(np.cumsum(decisions) - decisions, lengths)
-    return changes
+    units = talk_stretches(words)
+    probability = model.posteriors(topic_features(words, units, [np.arange(len(units))]))[:-1, 1]
+    said = np.cumsum(list(map(len, units)))[:-1]
+    changes = np.flatnonzero(pick_peaks(probability, said, rule["threshold"], rule["spacing"]))
+    return np.array([units[index + 1][0] - 1 for index in changes], dtype=np.int64)
 
 
 def titles(topics: Sequence[Sequence[str]]) -> list[str]:

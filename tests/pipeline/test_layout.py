@@ -168,3 +168,18 @@ def test_chapters_have_titles_in_three_forms():
     assert result.format("youtube-chapters").startswith(f"0:00 {chapters[0]['title']}\n")
     with pytest.raises(InputError, match="needs topics"):
         segmenter().segment(words).format("chapters")
+
+
+def test_a_narrators_stories_are_topics():
+    stories = [
+        "the city council has approved a new bridge over the river it will carry trams and bicycles and should open in "
+        "three years the mayor says that the old bridge can no longer be repaired and that traffic in the centre will "
+        "fall by a third once the trams are running on the bridge",
+        "in other news a bakery has won the national prize for bread its owner bakes every loaf in a wood oven with "
+        "flour from a mill nearby and says that the secret of good bread is a slow dough that rests overnight before "
+        "the oven is lit so the bakery now sells out of bread by noon",
+    ]
+    words = " ".join(story for story in stories for _ in range(2)).replace("noon in other news", "noon")
+    found = segmenter(model="default", topics=True).segment({"text": words}).sentences
+    topics = [{s.topic for s in found if subject in s.text} for subject in ("bridge", "bread")]
+    assert max(topics[0]) < min(topics[1])

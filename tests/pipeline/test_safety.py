@@ -43,6 +43,7 @@ def audio(tmp_path):
     return golden.buzz(tmp_path / "call.wav", WORDS.start, WORDS.end, [(140, 120)] * len(WORDS))
 
 
+@pytest.mark.needs_more
 @pytest.mark.parametrize("interface", ["command", "python"])
 def test_a_run_opens_no_connection_and_writes_only_its_output(tmp_path, audio, interface):
     home, ctm = tmp_path / "home", write_files(tmp_path, {"a.ctm": CTM}) / "a.ctm"

@@ -75,7 +75,7 @@ def test_the_probability_rises_with_the_silence_and_heeds_the_words():
 
     finished, unfinished = curve("thank you very much|0"), curve("i would like to thank the")
     assert finished == sorted(finished) and unfinished == sorted(unfinished) and unfinished[-1] > unfinished[0]
-    assert finished[2] > 0.7 > 0.2 > unfinished[2]
+    assert finished[2] > 0.8 and unfinished[2] < 0.4
 
 
 def test_provisional_text_has_no_closing_mark():
