@@ -12,13 +12,14 @@ import boosting
 import encoder
 import frames
 import language_model
+import readers
 import stages
 import tools
 from measure import heading, show
 
 from prosodic.formats.datadir import read_datadir
 
-PARTS = ("peers", "tools", "stages")
+PARTS = ("peers", "encoder", "tools", "readers", "batches", "stages")
 
 
 def peers(data: Path, audio: list[Path]) -> None:
@@ -32,9 +33,6 @@ def peers(data: Path, audio: list[Path]) -> None:
     rows("boosting", "ms a round", {f"{r['system']} ({r['error']}% error)": r["cpu_ms_per_round"] for r in found})
     found = language_model.compare(data / "train", data / "test")
     rows("trigram", "CPU s", {f"{r['system']} (perplexity {r['perplexity']})": r["cpu_seconds"] for r in found})
-    if importlib.util.find_spec("transformers"):
-        rates = encoder.compare(read_datadir(data / "dev").transcript)
-        rows("segmenting", "µs a word", {system: 1e6 / rate for system, rate in rates.items()})
     if audio:
         with tempfile.TemporaryDirectory() as folder:
             frames.join_audio(audio, wav := Path(folder, "joined.wav"))
@@ -56,8 +54,11 @@ def main() -> None:
     args = parser.parse_args()
     if "peers" in args.only:
         peers(args.data, args.audio)
-    if "tools" in args.only:
-        tools.run(read_datadir(args.data / "train").transcript)
+    if "encoder" in args.only and importlib.util.find_spec("transformers"):
+        encoder.run(read_datadir(args.data / "dev").transcript)
+    for part, run in (("tools", tools.run), ("readers", readers.readers), ("batches", readers.batches)):
+        if part in args.only:
+            run(read_datadir(args.data / "train").transcript)
     for scale in args.scales if "stages" in args.only else ():
         stages.run(args.data, scale, args.tasks, args.conf)
 

@@ -24,6 +24,7 @@ def run(data: Path, scale: float, tasks: Sequence[str], conf: Path) -> None:
             total += len(words)
         heading(f"{total:,} words: CPU s (MB) in stage", *map(str, range(10)))
         options = ["--recipe", "template", "--corpus", corpus, "--work", Path(scratch, "work"), "--nj", "1"]
+        options += ["--tagger", "fast"]
         for number, task in enumerate(tasks):
             first, cells = FIRST_TASK_STAGE if number else 0, []
             for stage in map(str, range(first, 10)):

@@ -16,8 +16,9 @@ from prosodic.formats.datadir import write_datadir
 from prosodic.formats.transcripts.ctm import format_ctm
 from prosodic.pipeline.read import read_speech
 
-FORMATS = ("text", "json", "ctm", "srt", "vtt", "textgrid", "kaldi")
+FORMATS = ("text", "markdown", "json", "ctm", "srt", "vtt", "textgrid", "kaldi")
 COMMAND = sys.executable, "-m", "prosodic"
+SEGMENT = *COMMAND, "segment", "--model", "fast"
 
 
 def one_recording(transcript: Transcript) -> Transcript:
@@ -37,7 +38,7 @@ def cpu_seconds(function, *arguments):
 def run(words: Transcript, sizes: tuple[int, ...] = (MINUTE, HUNDRED_HOURS)) -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as scratch:
-            folder, sample, segmenter = Path(scratch), one_recording(repeated(words, size)), Segmenter()
+            folder, sample, segmenter = Path(scratch), one_recording(repeated(words, size)), Segmenter("fast")
             (ctm := folder / "in.ctm").write_text(format_ctm(sample))
             segmenter.segment(sample.take(slice(10)))
             seconds, result = cpu_seconds(segmenter.segment, sample)
@@ -49,13 +50,14 @@ def run(words: Transcript, sizes: tuple[int, ...] = (MINUTE, HUNDRED_HOURS)) -> 
 
             write_datadir(folder / "data", Dataset(sample))
             heading(f"{size:,} words, command", "CPU s", "MB")
-            show("`segment` CTM to JSON", *measure(*COMMAND, "segment", ctm, "--format", "json"))
-            show("`segment` JSON to VTT", *measure(*COMMAND, "segment", folder / "out.json", "--format", "vtt"))
+            show("`segment` CTM to JSON", *measure(*SEGMENT, ctm, "--format", "json"))
+            show("`segment` JSON to VTT", *measure(*SEGMENT, folder / "out.json", "--format", "vtt"))
             everything = "--acts", "--disfluencies", "--topics"
-            show(f"`segment {' '.join(everything)}`", *measure(*COMMAND, "segment", ctm, *everything))
+            show(f"`segment {' '.join(everything)}`", *measure(*SEGMENT, ctm, *everything))
             show("`score`", *measure(*COMMAND, "score", folder / "out.ctm", folder / "out.json"))
             show("`features` to ark", *measure(*COMMAND, "features", ctm, "-o", folder / "feats.ark"))
             show("`features` to CSV", *measure(*COMMAND, "features", ctm))
             show("`validate-data`", *measure(*COMMAND, "validate-data", folder / "data"))
             if size == MINUTE:
+                show("`segment`, default model", *measure(*COMMAND, "segment", ctm))
                 show("`plot`", *measure(*COMMAND, "plot", ctm, "-o", folder / "plot.png"))

@@ -77,6 +77,25 @@ def test_an_encoder_learns_is_exported_faithfully_and_carries_a_tagger(mini, set
     assert error(mini, train(mini, settings, tmp_path / "top", encoder=tmp_path / "encoder")) < 0.1
 
 
+@pytest.mark.parametrize("kind", ["distilbert", "electra", "roberta", "xlm-roberta"])
+def test_the_usual_encoders_train_and_export(mini, settings, tmp_path, kind):
+    """Tiny ones with random weights, which show that each architecture fits, and nothing about accuracy."""
+    import transformers
+
+    from prosodic.tagger.train.fit import fit_encoder
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(settings.encoder)
+    sizes = {"vocab_size": len(tokenizer), "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(kind, intermediate_size=16, hidden_dim=16, pad_token_id=0, **sizes)
+    for part in (tokenizer, transformers.AutoModel.from_config(config)):
+        part.save_pretrained(tmp_path / kind)
+    shape = EncoderSettings(str(tmp_path / kind), 1, 8, "sentence", 1000, 1, 1000, 48, 8)
+    fit_encoder([read_source(mini / "data/train_ref", "acts")], shape, tmp_path / "encoder")
+    encoder = WordEncoder.load(tmp_path / "encoder")
+    found = encoder.encode(encoder.speller.spell(["so", "the", "budget"] * 30), True, True)
+    assert found.shape == (90, encoder.columns) and np.isfinite(found).all()
+
+
 def test_the_exported_lstm_is_the_trained_one(settings):
     from prosodic.tagger.train.export import _SteadyLstm
 
