@@ -210,7 +210,7 @@ def test_a_used_segmenter_its_result_and_its_errors_go_to_other_processes():
 def test_without_what_only_unix_has(tmp_path, audio):
     """As on Windows: no fcntl, SIGPIPE or uname, and no syncing of a file that is open only for reading."""
     code = """
-import fcntl, numpy, os, signal, sys
+import fcntl, numpy, os, signal, soundfile, sys
 def fsync(descriptor, flags=fcntl.fcntl):
     assert flags(descriptor, 3) & os.O_ACCMODE != os.O_RDONLY
 os.fsync, sys.modules["fcntl"] = fsync, None
