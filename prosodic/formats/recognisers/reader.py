@@ -2,10 +2,12 @@
 
 import dataclasses
 import datetime
+import gc
 import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
 
@@ -86,6 +88,19 @@ def _hooked(value: Any, hook: Callable[[Any], Any] | None) -> Any:
     return hook({key: _hooked(item, hook) for key, item in value.items()})
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Entries form no cycles, and looking for some among millions takes a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_collection()
 def _read(
     parse: Callable[[Callable[[Any], Any] | None], list[Any]], path: StrPath | None, recording: str
 ) -> Transcript:
