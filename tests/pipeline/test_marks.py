@@ -13,7 +13,7 @@ from prosodic.pipeline.speakers import beside_backchannel, gaps_before, has_own_
 from prosodic.pipeline.write import respell, written
 
 MODELS = ["fast", "default"]
-GOOD = "The ferry was late again, so we walked. Did you wait for it? I gave up at nine. It rained for most of the morning. "
+GOOD = "The ferry was late again, so we walked. Did you wait for it? I gave up. It rained for most of the morning. "
 
 
 def lines(text, **options):
