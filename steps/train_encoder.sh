@@ -6,12 +6,9 @@ A stopped training goes on from its last checkpoint."
 encoder_config=conf/tagger/encoder.conf
 gpu=0
 . utils/parse_options.sh
-[ "$gpu" = 0 ] || cmd+=" --gpu $gpu"
-[ $# -ge 2 ] || expect_arguments $# 2
-out=$1
+read_training_arguments "$@"
 shift
 
-sort_arguments "$@"
 begin_step "$out" --inputs "$encoder_config" "${paths[@]}" --settings "${others[*]}"
 launch 1 train-encoder "$dir" --config "$encoder_config" "$@"
 finish_step

@@ -11,12 +11,9 @@ teacher=
 include='' exclude=''
 gpu=0
 . utils/parse_options.sh
-[ "$gpu" = 0 ] || cmd+=" --gpu $gpu"
-[ $# -ge 2 ] || expect_arguments $# 2
-out=$1
+read_training_arguments "$@"
 shift
 
-sort_arguments "$@"
 begin_step "$out" --inputs "$tagger_config" ${encoder:+"$encoder"} ${teacher:+"$teacher"} "${paths[@]}" \
   --settings "task=$task ${others[*]}" "seed=$seed" "include=$include" "exclude=$exclude"
 launch 1 train-tagger "$dir" --config "$tagger_config" ${task:+--task "$task"} \

@@ -68,11 +68,14 @@ launch() {
   sed '/^#/d; /^env /d; s/^/  /' "$dir/log/$tool".*.log | awk '!seen[$0]++'
 }
 
-# sort_arguments WORD...: sets $paths to those that hold a slash, and $others to the rest.
-sort_arguments() {
+# read_training_arguments OUT WORD...: sets $out, $paths to the words that hold a slash, and $others to the rest.
+# It also makes $cmd ask for $gpu GPUs.
+read_training_arguments() {
   local word
-  paths=() others=()
-  for word in "$@"; do
+  [ $# -ge 2 ] || expect_arguments $# 2
+  [ "${gpu:?}" = 0 ] || cmd+=" --gpu $gpu"
+  out=$1 paths=() others=()
+  for word in "${@:2}"; do
     [[ $word == */* ]] && paths+=("$word") || others+=("${word#--}")
   done
 }

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
@@ -126,19 +127,12 @@ def _offered(speech: Speech) -> list[tuple[str, ...]]:
     codes, heard = words.recording_codes, {name for name, _ in speech.audio}
     timed = np.bincount(codes, np.isfinite(words.start)) > 0
     speakers = np.bincount(codes[[rows[0] for rows in words.streams.values()]]) > 1
-    given = (
-        np.bincount(codes, np.isfinite(speech.word_prosody.values).any(axis=1)) > 0
-        if speech.word_prosody
-        else timed & False
-    )
-    return [
-        tuple(
-            name
-            for name, there in ((WORDS, True), (TIMES, t), (SPEAKERS, s), (WORD_PROSODY, g), (AUDIO, t and r in heard))
-            if there
-        )
-        for r, t, s, g in zip(words.recordings, timed.tolist(), speakers.tolist(), given.tolist(), strict=True)
-    ]
+    given = np.zeros_like(timed)
+    if speech.word_prosody:
+        given = np.bincount(codes, np.isfinite(speech.word_prosody.values).any(axis=1)) > 0
+    audible = timed & np.array([name in heard for name in words.recordings], dtype=bool)
+    present = np.column_stack([timed, speakers, given, audible]).tolist()
+    return [(WORDS, *compress((TIMES, SPEAKERS, WORD_PROSODY, AUDIO), row)) for row in present]
 
 
 def _tell_what_is_missing(words: Transcript, offered: Sequence[str], used: Sequence[str]) -> None:
@@ -163,8 +157,8 @@ class TaggerScorer:
         outputs = {head: name for head in request.heads if (name := tagger.output(head, request.style))}
         if "sentence" not in outputs:
             raise InputError("this tagger does not find sentences", "Use one trained with --task sentence.")
-        hears = any(AUDIO in evidence_of(head.columns) for head in shape.audio.values())
-        sound = heard_features(speech, bool(request.live)) if AUDIO in evidence and hears else None
+        hears = AUDIO in evidence and any(AUDIO in evidence_of(head.columns) for head in shape.audio.values())
+        sound = heard_features(speech, bool(request.live)) if hears else None
         logits = tagger.logits(speech.words, jobs=request.jobs, live=request.live)
         found = tagger.posteriors(logits, sound, list(outputs.values()))
         scores = Scores(
