@@ -12,10 +12,11 @@ help_message="Usage: $0 [options]
   --asr-ctm FILE  --asr-name NAME  --recognise true  --whisper MODEL  --nbest DIR  --align false  --alignments PATH
   --train-tagger true  --tagger-config FILE  --gpu N  --tagger default|fast|DIR  --style written|acts
   --seed N  --features FILE  --include NAMES  --exclude NAMES  --test-recipe NAME  --test-corpus DIR
+  --folds N  --trust-times true
 See docs/recipe.md."
 
 recipe=mini task=sentence corpus='' work='' stage=0 stop_stage=9 force=false nj=2 conf='' lm_order=''
-asr_ctm='' asr_name='' recognise=false whisper='' nbest='' align=true alignments=''
+asr_ctm='' asr_name='' recognise=false whisper='' nbest='' align=true alignments='' trust_times=false folds=0
 train_tagger=false tagger_config='' tagger='' style=written reader=''
 seed=0 gpu=0 features='' include='' exclude='' test_recipe='' test_corpus='' test_reader=''
 # shellcheck source=utils/run_options.sh
@@ -29,7 +30,7 @@ if at_stage 0 "download and prepare data directories"; then
     "local/$recipe.sh" "$corpus"
   fi
   step steps/prepare.sh --test-reader "$test_reader" --test-corpus "$test_corpus" --test-lists "egs/$test_recipe" \
-    "$reader" "$corpus" "egs/$recipe" "$data"
+    --align "$align" --alignments "$alignments" --trust-times "$trust_times" "$reader" "$corpus" "egs/$recipe" "$data"
 fi
 
 if at_stage 1 "align, recognise, and carry labels over to recognised words"; then
@@ -64,12 +65,12 @@ fi
 
 if at_stage 6 "combination: tune on dev, decode" && ! was_skipped 6 "$exp/$task/hmm"; then
   if [ "$task" = rescore ]; then
-    lists=("$work"/corpus/nbes[t] "$data"/local/{dev,test}_recognised/nbes[t])
+    lists=("$work"/corpus/nbes[t] "$data"/local/{prepared,{dev,test}_recognised}/nbes[t])
     [ -z "$nbest" ] || lists=("$nbest")
     [ ${#lists[@]} -gt 0 ] || fail "there are no N-best lists. Give --nbest DIR or --recognise true."
     step steps/rescore.sh --name "${nbest_name:-$asr_name}" "$work" "${lists[@]}"
   else
-    step steps/combine.sh "$work" "$task"
+    step steps/combine.sh --folds "$folds" --trees-config "$conf/trees.conf" --order "$lm_order" "$work" "$task"
   fi
 fi
 
@@ -92,7 +93,7 @@ if at_stage 8 "neural tagger" && ! was_skipped 8 "$exp/$task/tagged"; then
 fi
 
 if at_stage 9 "score, tables, report"; then
-  step steps/score.sh --recipe "$recipe" "$work" "$task"
+  step steps/score.sh --recipe "$recipe" --corpus-name "$reader${test_reader:+-on-$test_reader}" "$work" "$task"
   cat "$exp/$task/report/tables.txt"
   echo "Report: $exp/$task/report/report.html"
   if [ "$recipe" = mini ] && [ "$task" = sentence ]; then

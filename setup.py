@@ -42,6 +42,7 @@ setup(
         "numpy>=2.0",
         "onnxruntime>=1.19",
         "pocketsphinx>=5.1",
+        "pooch>=1.8",
         "pysptk>=1.0",
         "rapidfuzz>=3.0",
         "scikit-learn>=1.5",

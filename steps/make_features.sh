@@ -17,7 +17,8 @@ condition=$(basename "$data")
 begin_step "$4" --inputs "$data" "$durations" "$features_config" ${frames:+"$frames"} "${own[@]}" \
   --settings "include=$include" "exclude=$exclude"
 split_by_meeting "$data"
-launch "$nj" make-features --config "$features_config" ${frames:+--frames "$frames/frames.scp"} \
+[ -z "$frames" ] || launch 1 estimate-pitch "$data" "$frames/frames.scp" "$dir/pitch.json"
+launch "$nj" make-features --config "$features_config" ${frames:+--frames "$frames/frames.scp" --pitch "$dir/pitch.json"} \
   ${features:+--features "$features"} --condition "$condition" "--include=$include" "--exclude=$exclude" \
   "$dir/split/JOB" "$durations/durations.json" "$dir/feats.JOB.scp"
 prosodic merge-archives "$dir/feats.scp" "$dir"/feats.*.scp

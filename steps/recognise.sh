@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-help_message="Usage: $0 [--nj N] [--cmd CMD] [--nbest 10] [--whisper MODEL] <data> <out>
+help_message="Usage: $0 [--nj N] [--cmd CMD] [--nbest 50] [--whisper MODEL] <data> <out>
 Recognises the audio with pocketsphinx: a data directory of words and phones, with N-best lists in <out>/nbest.
 Whisper gives the words alone."
 . utils/step.sh
-nbest=10
+nbest=50
 whisper=
 . utils/parse_options.sh
 expect_arguments $# 2

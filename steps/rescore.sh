@@ -9,6 +9,6 @@ work=$1
 shift
 
 find_data "$work"
-begin_step "$work/exp/rescore/hmm" --inputs "${data_inputs[@]}" "$work"/exp/rescore/{lm,trees} "$@" --settings "name=$name"
-launch 1 rescore --name "$name" "${@/#/--nbest=}" "$work" "$dir"
+begin_step "$work/exp/rescore/hmm" --inputs "${data_inputs[@]}" "$work"/exp/rescore/{lm,trees} "$@" --settings "name=$name" "seed=$seed"
+launch 1 rescore --name "$name" --seed "$seed" "${@/#/--nbest=}" "$work" "$dir"
 finish_step

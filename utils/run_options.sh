@@ -40,7 +40,7 @@ read_options "$@"
 read_options "$@" # again, so that options override the recipe's settings
 
 [ -n "$lm_order" ] || lm_order=$([ "$task" = dialog-act ] && echo 2 || echo 3) # the best on dev
-for name in stage stop_stage nj lm_order seed gpu; do
+for name in stage stop_stage nj lm_order seed gpu folds; do
   [[ ${!name} =~ ^[0-9]+$ ]] || fail "--${name//_/-} takes a whole number, not '${!name}'."
 done
 [ "$nj" -ge 1 ] || fail "--nj must be at least 1."

@@ -1,4 +1,4 @@
-"""Download archives, resuming if need be, and unpack them."""
+"""Download archives and unpack them."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

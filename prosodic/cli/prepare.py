@@ -12,10 +12,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--test", nargs=3, metavar=("READER", "CORPUS", "LISTS"), help="take the test set from this one"
     )
+    parser.add_argument("--aligns", action="store_true", help="stage 1 will align the audio, if there is any")
+    parser.add_argument("--imports", action="store_true", help="stage 1 will import alignments")
+    parser.add_argument("--trust-times", action="store_true", help="keep times that seem to show reference segments")
 
 
 def run(args: Namespace) -> None:
-    from prosodic.recipe.stages.prepare import prepare
+    from prosodic.recipe.stages.prepare import Source, Timing, prepare
 
-    other = args.test and (args.test[0], Path(args.test[1]), Path(args.test[2]))
-    prepare(args.reader, args.corpus, args.lists, args.data, other)
+    other = args.test and Source(args.test[0], Path(args.test[1]), Path(args.test[2]))
+    timing = Timing(args.aligns, args.imports, args.trust_times)
+    prepare(Source(args.reader, args.corpus, args.lists), args.data, timing, other)

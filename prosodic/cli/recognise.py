@@ -9,7 +9,7 @@ from prosodic.cli._options import positive
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="data directory")
     parser.add_argument("out", type=Path, help="new data directory")
-    parser.add_argument("--nbest", type=positive, default=10, help="hypotheses for each segment")
+    parser.add_argument("--nbest", type=positive, default=50, help="hypotheses for each segment")
     parser.add_argument("--whisper", metavar="MODEL", help="a name or folder, in place of pocketsphinx")
 
 

@@ -1,4 +1,4 @@
-"""Rescore N-best lists with hidden events and prosody."""
+"""Rescore N-best lists with dialog acts, hidden events and prosody."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -16,4 +16,4 @@ def run(args: Namespace) -> None:
     from prosodic.recipe.stages.experiment import Experiment
     from prosodic.recipe.stages.rescore import rescore
 
-    rescore(Experiment(args.work, "rescore"), args.nbest, f"asr-{args.name}", args.out)
+    rescore(Experiment(args.work, "rescore", args.seed), args.nbest, f"asr-{args.name}", args.out)

@@ -41,3 +41,14 @@ def split_at(values: Array, ends: Iterable[int]) -> list[Array]:
 def group_rows(codes: Integers) -> list[Rows]:
     """The rows that hold each code from 0 up, in row order."""
     return split_at(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)).tolist())
+
+
+def best_apart(scores: Array, allowed: Mask, position: Array, distance: float) -> Rows:
+    """Of the `allowed` places, the best, then the best that lies at least `distance` from it, and so on; in order."""
+    free, chosen, candidates = allowed.copy(), [], np.flatnonzero(allowed)
+    for index in candidates[np.argsort(-scores[candidates], kind="stable")].tolist():
+        if free[index]:
+            chosen.append(index)
+            first = position.searchsorted(position[index] - distance, side="right")
+            free[first : position.searchsorted(position[index] + distance)] = False
+    return np.sort(np.array(chosen, dtype=np.int64))

@@ -1,6 +1,7 @@
 """Every column of the word table, declared once: its name, the evidence that it needs and how far it looks ahead.
 
-A name is `<group>.<family>.<variant>`. The variants of a family differ only in how they are normalised.
+A name is `<kind>.<family>.<variant>`. The variants of a family differ only in how they are normalised. A column's
+group is its kind, but for the durations that depend on pauses, which are the group `rhythm`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,9 +12,9 @@ from typing import NamedTuple
 WORDS, TIMES, SPEAKERS, PHONES, WORD_PROSODY, AUDIO, OWN = EVIDENCE = (
     *("words", "times", "speakers", "phones", "word-level F0 and energy", "audio", "own features"),
 )
-PAPER_GROUPS = ("pause", "duration", "pitch", "energy")
+PROSODIC_GROUPS = ("pause", "rhythm", "duration", "pitch", "energy")
 OWN_GROUP = "own"  # a researcher's, which are not declared here
-GROUPS = (*PAPER_GROUPS, "turn", OWN_GROUP)
+GROUPS = (*PROSODIC_GROUPS, "turn", OWN_GROUP)
 
 
 class Ahead(IntEnum):
@@ -36,13 +37,13 @@ _FITTED_VARIANTS = ("speaker_stretch", "speaker_z", "stylised", "stylised_over_b
 
 
 def _declare(
-    group: str, evidence: str, variants: str, fitted: bool = False, **families_by_ahead: str
+    kind: str, evidence: str, variants: str, fitted: bool = False, **families_by_ahead: str
 ) -> Iterator[Column]:
     for ahead, families in families_by_ahead.items():
         for family in families.split():
             for variant in variants.split():
                 is_fitted = fitted or variant in _FITTED_VARIANTS
-                yield Column(f"{group}.{family}.{variant}", evidence, Ahead[ahead.upper()], is_fitted)
+                yield Column(f"{kind}.{family}.{variant}", evidence, Ahead[ahead.upper()], is_fitted)
 
 
 def _timing() -> Iterator[Iterable[Column]]:
@@ -52,6 +53,9 @@ def _timing() -> Iterator[Iterable[Column]]:
     yield _declare("duration", TIMES, "stretch", nothing="word_local rate", phrase="next_rate rate_across")
     yield _declare("duration", TIMES, "stretch z", word="word_across")
     yield _declare("duration", TIMES, "per_syllable", nothing="rate")
+
+
+def _rhythm() -> Iterator[Iterable[Column]]:
     yield _declare("duration", TIMES, "seconds words", nothing="run long_run", phrase="next_run next_long_run")
     gaps = "isolated_after gaps_across with_gap_after"
     yield _declare("duration", TIMES, "seconds", gap=gaps, phrase="next_isolated next_gaps_across")
@@ -59,8 +63,8 @@ def _timing() -> Iterator[Iterable[Column]]:
 
 
 def _phones() -> Iterator[Iterable[Column]]:
-    own = "last_vowel last_rhyme previous_last_rhyme last_phone first_phone vowels phones"
-    following = "next_last_vowel next_last_rhyme next_last_phone next_first_phone next_vowels next_phones"
+    regions = "last_vowel last_rhyme last_syllable first_syllable last_phone first_phone vowels phones"
+    own, following = f"{regions} previous_last_rhyme", " ".join(f"next_{name}" for name in regions.split())
     yield _declare("duration", PHONES, "seconds z speaker_z ratio", nothing=own, word=following)
     longest = {"nothing": "longest_vowel longest_phone", "word": "next_longest_vowel next_longest_phone"}
     yield _declare("duration", PHONES, "seconds z", False, **longest)
@@ -72,16 +76,17 @@ def _pitch() -> Iterator[Iterable[Column]]:
     yield _declare(
         "pitch",
         AUDIO,
-        "raw_hz raw_over_baseline stylised_over_baseline stylised_z",
+        "raw_hz raw_over_baseline stylised_over_baseline stylised_z speaker_z",
         nothing=f"{levels} previous_mean previous_last",
         word="next_min next_max next_mean next_first next_window_min next_window_max next_window_mean",
     )
     slopes = {"nothing": "word_slope window_slope last_voiced_slope", "word": "next_slope next_window_slope"}
     yield _declare("pitch", AUDIO, "raw stylised", True, **slopes)
-    moves = "word_range window_range word_fall word_rise word_over_previous word_over_context word_peak_position"
-    yield _declare("pitch", AUDIO, "raw stylised", nothing=moves, word="next_range", phrase="across_context")
+    moves = "word_range window_range word_fall word_rise word_over_previous word_over_context"
+    yield _declare("pitch", AUDIO, "raw stylised speaker_z", nothing=moves, word="next_range", phrase="across_context")
+    yield _declare("pitch", AUDIO, "raw stylised", nothing="word_peak_position")
     resets = "across_edges across_mean across_min across_max across_extremes across_window_mean across_window_extremes"
-    yield _declare("pitch", AUDIO, "raw stylised stylised_hz", word=resets)
+    yield _declare("pitch", AUDIO, "raw stylised stylised_hz speaker_z", word=resets)
     own_pieces = "word_last_piece word_steepest_rise word_steepest_fall"
     yield _declare("pitch", AUDIO, "slope", True, nothing=own_pieces, word="next_first_piece across_pieces")
     shares = "word_voiced window_voiced word_halved window_halved"
@@ -116,14 +121,24 @@ def _turns() -> Iterator[Iterable[Column]]:
 
 COLUMNS = {
     column.name: column
-    for kind in (_timing, _phones, _pitch, _energy, _word_prosody, _turns)
+    for kind in (_timing, _rhythm, _phones, _pitch, _energy, _word_prosody, _turns)
     for declared in kind()
     for column in declared
 }
 
 
+_RHYTHM = {"duration.sentence.seconds", *(column.name for declared in _rhythm() for column in declared)}
+
+
+def _word_column(name: str) -> str:
+    """The word's column that one of a larger unit is taken from, as `pitch.last_word_mean.raw` is; else its own."""
+    kind, _, rest = name.partition(".")
+    source = f"{kind}.{rest.partition('_')[2]}"
+    return source if name not in COLUMNS and source in COLUMNS else name
+
+
 def group_of(name: str) -> str:
-    return name.partition(".")[0]
+    return "rhythm" if _word_column(name) in _RHYTHM else name.partition(".")[0]
 
 
 def in_groups(names: Iterable[str], groups: Iterable[str]) -> list[str]:
@@ -133,7 +148,12 @@ def in_groups(names: Iterable[str], groups: Iterable[str]) -> list[str]:
 
 def matches(name: str, patterns: str) -> bool:
     """Each of the patterns, which commas part, is a group, a family or a name, and may hold `*`."""
-    return any(fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}.*") for pattern in patterns.split(","))
+    return any(
+        group_of(name) == pattern
+        if pattern in GROUPS
+        else fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}.*")
+        for pattern in patterns.split(",")
+    )
 
 
 def chosen(names: Iterable[str], include: str, exclude: str) -> list[str]:
@@ -150,7 +170,5 @@ def evidence_of(names: Iterable[str], words: bool = True) -> list[str]:
 
 
 def _evidence(name: str) -> str:
-    """Also for a column of larger units: one taken from a word's (`pitch.last_word_mean.raw`), or one of their own."""
-    group, _, rest = name.partition(".")
-    column = COLUMNS.get(name) or COLUMNS.get(f"{group}.{rest.partition('_')[2]}")
-    return column.evidence if column else {"turn": SPEAKERS, "lm": WORDS, OWN_GROUP: OWN}.get(group, TIMES)
+    column = COLUMNS.get(_word_column(name))
+    return column.evidence if column else {"turn": SPEAKERS, "lm": WORDS, OWN_GROUP: OWN}.get(group_of(name), TIMES)

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from prosodic.core.arrays import Array, factorise
+from prosodic.core.arrays import Array
 from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics, log_duration
 from prosodic.features.rhythm import run_so_far
 from prosodic.features.streams import group_mean, ratio, stream_mean, window_mean
+from prosodic.features.syllables import is_vowel, syllable_numbers
 
 _VOWEL_LETTERS = re.compile(r"[aeiouy]+|\d")
-_VOWEL_INITIALS = "AEIOUÆɐɑɒɔəɚɛɜɝɪʉʊʌ".upper()  # ARPAbet and IPA
 _RATE_WORDS = 5
 
 
@@ -52,8 +52,7 @@ def phone_duration_features(
     seconds = (phones.end - phones.start).round(4)
     mean, deviation = statistics.of_phones(phones)
     z = (seconds - mean) / deviation
-    codes, symbols = factorise(phones.word)
-    vowel = np.array([symbol[0] in _VOWEL_INITIALS for symbol in symbols], dtype=bool)[codes]
+    vowel, syllable = is_vowel(phones.word), syllable_numbers(phones.word, owner)
 
     def largest(values: Array, among: Array) -> Array:
         result = np.full(count, np.nan)
@@ -77,6 +76,8 @@ def phone_duration_features(
     regions = {
         "last_vowel": region(index == last_vowel),
         "last_rhyme": region(index >= last_vowel),
+        "last_syllable": region(syllable == largest(syllable, every)[owner]),
+        "first_syllable": region(syllable == 0),
         "last_phone": region(index == largest(index, every)[owner]),
         "first_phone": region(-index == largest(-index, every)[owner]),
         "vowels": region(vowel),

@@ -1,14 +1,17 @@
 """Pitch features of the boundary after each word of one stream.
 
 Names are `pitch.<family>.<variant>`. `raw` is octave-corrected but not stylised. Values are in semitones, so that a
-difference is a ratio of frequencies, unless the variant says `hz` or `z` (the speaker's standard deviations).
+difference is a ratio of frequencies, unless the variant says `hz` or `z`. Those are standard deviations: over this
+stream for `stylised_z`, and over all the speaker's recordings for `speaker_z`.
 """
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
-from prosodic.features.regions import WINDOW_SECONDS, Regions, measure_around, shift, speaker_moments
+from prosodic.features.regions import WINDOW_SECONDS, Regions, measure_around, shift, speaker_moments, word_frames
 from prosodic.speech.frames import FRAME_RATE
 
 _LEVELS = (
@@ -37,7 +40,7 @@ _RESETS = {
     "across_window_mean": ("next_window_mean", "window_mean"),
     "across_window_extremes": ("next_window_max", "window_min"),
 }
-_LEVEL_VARIANTS = ("raw_hz", "raw_over_baseline", "stylised_over_baseline", "stylised_z")
+_LEVEL_VARIANTS = ("raw_hz", "raw_over_baseline", "stylised_over_baseline", "stylised_z", "speaker_z")
 _TRACKS = {"raw": "f0", "stylised": "f0_stylised"}
 _PIECES = ("word_last_piece", "next_first_piece", "across_pieces", "word_steepest_rise", "word_steepest_fall")
 _VOICING = (
@@ -51,14 +54,28 @@ PITCH_NAMES = tuple(
         *(f"{family}.{variant}" for family in _LEVELS for variant in _LEVEL_VARIANTS),
         *(f"{family}.{track}" for family in (*_SLOPES, *_MOVEMENTS, "word_peak_position") for track in _TRACKS),
         *(f"{family}.{variant}" for family in _RESETS for variant in (*_TRACKS, "stylised_hz")),
+        *(f"{family}.speaker_z" for family in (*_MOVEMENTS, *_RESETS)),
         *(f"{family}.slope" for family in _PIECES),
         *_VOICING,
     )
 )
 
 
-def pitch_features(start: Array, end: Array, frames: Table) -> dict[str, Array]:
-    """A float32 value a word for each of `PITCH_NAMES`, NaN where undefined."""
+def pitch_range(streams: Iterable[tuple[Array, Array, Table]]) -> list[float]:
+    """The mean and deviation of a speaker's pitch, from each stream's starts, ends and frames; [] if unheard."""
+    count = total = squares = 0.0
+    for start, end, frames in streams:
+        values = word_frames(start, end, _semitones(frames["f0_stylised"])).astype(np.float64)
+        count, total, squares = count + len(values), total + float(values.sum()), squares + float(values @ values)
+    variance = squares / count - (total / count) ** 2 if count else 0
+    return [round(total / count, 4), round(variance**0.5, 4)] if variance > 1e-6 else []
+
+
+def pitch_features(start: Array, end: Array, frames: Table, speaker_range: Sequence[float] = ()) -> dict[str, Array]:
+    """A float32 value a word for each of `PITCH_NAMES`, NaN where undefined.
+
+    `speaker_range` is from `pitch_range`. Without it, this stream is all that is known of the speaker.
+    """
     words = Regions.between(start, end, len(frames.values))
     last_voiced = words.last_runs(frames["f0"])
     baseline = float(_semitones(np.fmax.reduce(frames["baseline"], initial=np.nan)))
@@ -75,6 +92,9 @@ def pitch_features(start: Array, end: Array, frames: Table) -> dict[str, Array]:
             mean, spread = speaker_moments(start, end, track)
             found |= {f"{family}.stylised_z": (around[family] - mean) / spread for family in _LEVELS}
             found |= {f"{family}.stylised_hz": _hz(around[a]) - _hz(around[b]) for family, (a, b) in _RESETS.items()}
+            mean, spread = speaker_range or (mean, spread)
+            found |= {f"{family}.speaker_z": (around[family] - mean) / spread for family in _LEVELS}
+            found |= {f"{family}.speaker_z": found[f"{family}.stylised"] / spread for family in _MOVEMENTS | _RESETS}
     return {name: found[name.removeprefix("pitch.")].astype(np.float32, copy=False) for name in PITCH_NAMES}
 
 

@@ -72,9 +72,15 @@ def measure_around(start: Array, end: Array, track: Array) -> dict[str, Array]:
     }
 
 
+def word_frames(start: Array, end: Array, track: Array) -> Array:
+    """The defined values of `track` inside words."""
+    values: Array = track[Regions.between(start, end, len(track)).covered(len(track)) & ~np.isnan(track)]
+    return values
+
+
 def speaker_moments(start: Array, end: Array, track: Array) -> tuple[float, float]:
     """The mean and standard deviation of `track` inside words; NaN where undefined or zero spread."""
-    values = track[Regions.between(start, end, len(track)).covered(len(track)) & ~np.isnan(track)]
+    values = word_frames(start, end, track)
     if not len(values):
         return np.nan, np.nan
     return float(values.mean(dtype=np.float64)), float(values.std(dtype=np.float64)) or np.nan

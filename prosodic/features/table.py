@@ -1,6 +1,6 @@
 """The feature table: one row a word, columns named `<group>.<family>.<variant>`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -16,9 +16,15 @@ from prosodic.features.turns import turn_features
 from prosodic.features.word_prosody import word_prosody_features
 
 FrameLookup = Callable[[StreamKey], Table]
+PitchRanges = Mapping[str, Sequence[float]]  # by speaker
 
 
-def word_features(dataset: Dataset, statistics: DurationStatistics, frames: FrameLookup | None = None) -> Table:
+def word_features(
+    dataset: Dataset,
+    statistics: DurationStatistics,
+    frames: FrameLookup | None = None,
+    ranges: PitchRanges | None = None,
+) -> Table:
     """Every feature that the evidence at hand allows. None depends on a label."""
     transcript = with_usable_times(dataset.transcript)
     columns: dict[str, Array] = {}
@@ -34,7 +40,7 @@ def word_features(dataset: Dataset, statistics: DurationStatistics, frames: Fram
     if dataset.phones is not None:
         add(phone_duration_features(transcript, dataset.phones, statistics))
     if frames is not None:
-        add(frame_features(transcript, frames))
+        add(frame_features(transcript, frames, ranges))
     elif dataset.word_prosody is not None:
         add(word_prosody_features(transcript, dataset.word_prosody))
     add(turn_features(transcript))
@@ -49,13 +55,14 @@ def timing_columns(transcript: Transcript, statistics: DurationStatistics) -> It
     yield from turn_features(transcript).items()
 
 
-def frame_features(transcript: Transcript, frames: FrameLookup) -> dict[str, Array]:
+def frame_features(transcript: Transcript, frames: FrameLookup, ranges: PitchRanges | None = None) -> dict[str, Array]:
     from prosodic.features.energy import ENERGY_NAMES, energy_features
     from prosodic.features.pitch import PITCH_NAMES, pitch_features
 
     columns = {name: np.empty(len(transcript), dtype=np.float32) for name in (*PITCH_NAMES, *ENERGY_NAMES)}
     for key, rows in transcript.streams.items():
         arguments = transcript.start[rows], transcript.end[rows], frames(key)
-        for name, values in (pitch_features(*arguments) | energy_features(*arguments)).items():
+        pitch = pitch_features(*arguments, ranges.get(key[1], ()) if ranges else ())
+        for name, values in (pitch | energy_features(*arguments)).items():
             columns[name][rows] = values
     return columns

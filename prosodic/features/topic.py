@@ -34,15 +34,13 @@ _CUES = {
 }
 
 
-def talk_stretches(transcript: Transcript) -> list[Array]:
+def talk_stretches(transcript: Transcript, longest: int = _LONGEST_STRETCH) -> list[Array]:
     """Each speaker's runs of words between pauses, in conversation order. No label is used."""
     ends = pause_after(transcript) >= SPURT_PAUSE
     following = transcript.neighbour(1)
     ends |= np.isnan(transcript.start) & (following != np.arange(len(transcript)) + 1)
     pieces = [
-        rows[first : first + _LONGEST_STRETCH]
-        for rows in transcript.sentences(ends)
-        for first in range(0, len(rows), _LONGEST_STRETCH)
+        rows[first : first + longest] for rows in transcript.sentences(ends) for first in range(0, len(rows), longest)
     ]
     return transcript.in_conversation_order(pieces)
 

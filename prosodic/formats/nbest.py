@@ -15,6 +15,8 @@ from prosodic.formats.keyed import read_keyed, write_keyed
 from prosodic.formats.transcripts.ctm import format_ctm, read_ctm
 from prosodic.formats.utterances import parse_segment, read_matching
 
+NBEST = "nbest"  # the folder of lists in a data directory
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -120,12 +120,12 @@ def _link(model: Automaton, parent: Array) -> None:
 
 
 @compiled
-def score_sequences(model: Automaton, words: Array, bounds: Array, start_state: int, end_word: int) -> Array:
-    totals = np.zeros(len(bounds) - 1)
-    for sequence in range(len(totals)):
+def score_words(model: Automaton, words: Array, bounds: Array, start_state: int, end_word: int) -> Array:
+    """The log probability of each word, and of the end of each sequence after its words."""
+    scores = np.empty(len(words) + len(bounds) - 1)
+    for sequence in range(len(bounds) - 1):
         state = start_state
         for place in range(bounds[sequence], bounds[sequence + 1] + 1):
             word = words[place] if place < bounds[sequence + 1] else end_word
-            log_probability, state = step(model, state, word)
-            totals[sequence] += log_probability
-    return totals
+            scores[place + sequence], state = step(model, state, word)
+    return scores

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from prosodic.core.arrays import Array
+from prosodic.core.arrays import Array, best_apart
 from prosodic.core.dataset import Table
 from prosodic.core.files import read_versioned, write_json
 from prosodic.models.store import damage_reported
@@ -75,13 +75,10 @@ def nearby_mass(probability: Array) -> Array:
 def pick_peaks(probability: Array, position: Array, threshold: float, spacing: float) -> Array:
     """The likeliest gap at each peak of `nearby_mass` above `threshold`, with peaks at least `spacing` apart."""
     scores = nearby_mass(probability)
-    chosen, blocked = np.zeros(len(scores), dtype=np.int64), np.zeros(len(scores), dtype=bool)
-    candidates = np.flatnonzero(scores > threshold)
-    for index in candidates[np.argsort(-scores[candidates], kind="stable")]:
-        if not blocked[index]:
-            first = max(index - _SPREAD, 0)
-            chosen[first + probability[first : index + _SPREAD + 1].argmax()] = 1
-            blocked[slice(*np.searchsorted(position, [position[index] - spacing, position[index] + spacing]))] = True
+    chosen = np.zeros(len(scores), dtype=np.int64)
+    for index in best_apart(scores, scores > threshold, position, spacing):
+        first = max(index - _SPREAD, 0)
+        chosen[first + probability[first : index + _SPREAD + 1].argmax()] = 1
     return chosen
 
 

@@ -12,7 +12,7 @@ from prosodic.core.arrays import Array
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
 from prosodic.formats.arpa import IMPOSSIBLE, Arpa, Section, read_arpa, write_arpa
-from prosodic.models.backoff import Automaton, score_sequences
+from prosodic.models.backoff import Automaton, score_words
 from prosodic.models.kneser_ney import estimate
 
 UNKNOWN, START, END = MARKS = ("<unk>", "<s>", "</s>")
@@ -78,10 +78,16 @@ class NgramModel:
     def start_state(self) -> int:
         return int(self.automaton.state[self.vocabulary.codes[START] + 1])
 
-    def log_probabilities(self, sequences: Sequences) -> Array:
-        """The natural logarithm of each sequence's probability, </s> included."""
+    def log_probabilities(self, sequences: Sequences, mixed_with: "NgramModel | None" = None) -> Array:
+        """Each sequence's natural log probability, </s> included. A second model is mixed in evenly, word by word."""
+        scores, bounds = self._word_scores(sequences)
+        if mixed_with:
+            scores = np.logaddexp(scores, mixed_with._word_scores(sequences)[0]) - np.log(2)
+        return np.bincount(np.repeat(np.arange(len(sequences)), np.diff(bounds) + 1), scores, len(sequences))
+
+    def _word_scores(self, sequences: Sequences) -> tuple[Array, Array]:
         codes, bounds = self.vocabulary.encode(sequences)
-        return score_sequences(self.automaton, codes, bounds, self.start_state, self.vocabulary.codes[END])
+        return score_words(self.automaton, codes, bounds, self.start_state, self.vocabulary.codes[END]), bounds
 
     def to_arpa(self, comments: tuple[str, ...] = ()) -> Arpa:
         return Arpa(list(self.vocabulary.words), self.automaton.sections(), comments)

@@ -5,7 +5,7 @@ from statistics import mode
 
 import numpy as np
 
-from prosodic.core.arrays import Mask, Probabilities, Rows, Strings
+from prosodic.core.arrays import Mask, Probabilities, Rows, Strings, best_apart
 from prosodic.core.errors import InputError
 from prosodic.core.labels import YES
 from prosodic.core.transcript import Transcript
@@ -77,7 +77,7 @@ def sentence_paragraphs(
         turn = slice(first, last + 1)
         if not (finished[turn].all() and given[last]):
             edges = np.concatenate([[reached[first] - len(groups[first])], reached[turn]])
-            closes[first + np.array(_paragraph_cuts(probability[turn], edges), dtype=np.int64)] = True
+            closes[first + _paragraph_cuts(probability[turn], edges)] = True
         first = last + 1
     numbers, number = [], 0
     for index, sentence in enumerate(sentences):
@@ -88,18 +88,11 @@ def sentence_paragraphs(
     return numbers
 
 
-def _paragraph_cuts(probability: Probabilities, edges: Rows) -> list[int]:
+def _paragraph_cuts(probability: Probabilities, edges: Rows) -> Rows:
     """The likeliest breaks first, each leaving enough words on both sides; then whatever keeps paragraphs short."""
     if edges[-1] - edges[0] < 2 * _SHORTEST_PARAGRAPH:
-        return []
-    needed = set(forced_cuts(probability, edges[:-1] * 1.0, edges[1:] * 1.0, np.inf, _LONGEST_PARAGRAPH))
-    free = (edges[1:] - edges[0] >= _SHORTEST_PARAGRAPH) & (edges[-1] - edges[1:] >= _SHORTEST_PARAGRAPH)
-    cuts = []
-    for index in np.argsort(-probability, kind="stable").tolist():
-        if free[index] and (probability[index] >= 0.5 or index in needed):
-            cuts.append(index)
-            near = edges[1:].searchsorted(
-                [edges[index + 1] - _SHORTEST_PARAGRAPH + 1, edges[index + 1] + _SHORTEST_PARAGRAPH]
-            )
-            free[near[0] : near[1]] = False
-    return cuts
+        return edges[:0]
+    wanted = probability >= 0.5
+    wanted[forced_cuts(probability, edges[:-1] * 1.0, edges[1:] * 1.0, np.inf, _LONGEST_PARAGRAPH)] = True
+    has_room = (edges[1:] - edges[0] >= _SHORTEST_PARAGRAPH) & (edges[-1] - edges[1:] >= _SHORTEST_PARAGRAPH)
+    return best_apart(probability, wanted & has_room, edges[1:], _SHORTEST_PARAGRAPH)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prosodic.core.arrays import Floats, Probabilities, Rows
+from prosodic.core.arrays import Floats, Probabilities, Rows, best_apart
 from prosodic.core.transcript import Transcript
 from prosodic.features.terms import terms_of
 from prosodic.tagger.runtime import Tagger
@@ -24,14 +24,8 @@ def story_ends(words: Transcript, ends: Rows, story: Probabilities, tagger: Tagg
     odds = np.log(story[ends] + 1e-9) - np.log(1 - story[ends] + 1e-6)
     if tagger and isinstance(tagger.words, WordEncoder):
         odds -= _cohesion(words, tagger.words)[ends]
-    free, chosen = np.ones(len(words), dtype=bool), []
-    free[:_SHORTEST] = free[-_SHORTEST:] = False
-    likely = np.flatnonzero(odds > np.log(_THRESHOLD / (1 - _THRESHOLD)))
-    for row in ends[likely[np.argsort(-odds[likely], kind="stable")]].tolist():
-        if free[row]:
-            chosen.append(row)
-            free[max(row - _SHORTEST, 0) : row + _SHORTEST] = False
-    return np.sort(np.array(chosen, dtype=np.int64))
+    has_room = (ends >= _SHORTEST) & (ends < len(words) - _SHORTEST)
+    return ends[best_apart(odds, has_room & (odds > np.log(_THRESHOLD / (1 - _THRESHOLD))), ends, _SHORTEST)]
 
 
 def _cohesion(words: Transcript, encoder: WordEncoder) -> Floats:

@@ -3,7 +3,7 @@ import pytest
 
 from prosodic.core.dataset import Table
 from prosodic.features.energy import ENERGY_NAMES, energy_features
-from prosodic.features.pitch import PITCH_NAMES, pitch_features
+from prosodic.features.pitch import PITCH_NAMES, pitch_features, pitch_range
 from prosodic.features.regions import Regions
 from prosodic.speech.frames import FRAME_NAMES
 
@@ -58,6 +58,14 @@ def test_only_hertz_depends_on_the_speakers_register():
     low, high = (pitch_features(START, END, table) for table in (frames, higher))
     for name in PITCH_NAMES:
         np.testing.assert_allclose(high[name], low[name] * (2 if name.endswith("hz") else 1), atol=2e-3, err_msg=name)
+
+
+def test_a_speakers_range_spans_their_recordings():
+    low, high = (Table(FRAME_NAMES, np.full((400, 6), hz, dtype=np.float32)) for hz in (100, 200))
+    whole = pitch_range([(START, END, low), (START, END, high)])
+    assert whole == pytest.approx([12 * np.log2(100) + 6, 6], abs=1e-3)
+    levels = [pitch_features(START, END, frames, whole)["pitch.word_mean.speaker_z"][0] for frames in (low, high)]
+    assert levels == pytest.approx([-1, 1], abs=1e-3) and pitch_range([]) == []
 
 
 @BOTH

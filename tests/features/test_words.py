@@ -6,7 +6,7 @@ from helpers import conversation, spoken
 
 from prosodic.core.dataset import WORD_PROSODY_COLUMNS, Dataset, Table
 from prosodic.core.transcript import Transcript
-from prosodic.features.columns import COLUMNS, Ahead
+from prosodic.features.columns import COLUMNS, Ahead, chosen, group_of, in_groups
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.energy import ENERGY_NAMES
 from prosodic.features.pitch import PITCH_NAMES
@@ -78,6 +78,24 @@ def test_rhyme_and_vowel_durations():
     table = word_features(Dataset(Transcript.of(["sundays"], [0], [1]), phones=phones), statistics)
     found = [table[f"duration.{name}"][0] for name in ("last_vowel.seconds", "last_rhyme.seconds", "last_rhyme.z")]
     assert found == pytest.approx([0.3, 0.5, 3])
+    assert [table[f"duration.{end}_syllable.seconds"][0] for end in ("first", "last")] == pytest.approx([0.4, 0.6])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_rhythm_among_the_durations_depends_on_pauses(seed):
+    words = conversation(seed, speakers=1)
+    delay = np.cumsum(np.random.default_rng(seed).choice([0, 0, 0.3, 1], len(words)))
+    slower = words.with_times(words.start + delay, words.end + delay)
+    statistics = DurationStatistics.estimate(words, words)
+    before, after = (word_features(Dataset(one, phones=one), statistics) for one in (words, slower))
+    changed = [name for name in before.names if not np.allclose(before[name], after[name], atol=1e-3, equal_nan=True)]
+    assert changed == in_groups(before.names, ["pause", "rhythm"]) and len(changed) == 3 + 15
+
+
+def test_a_group_is_known_in_patterns_and_in_larger_units():
+    names = ["duration.run.seconds", "duration.word.z", "duration.last_run.words", "duration.last_rhyme.z"]
+    assert list(map(group_of, names)) == ["rhythm", "duration", "rhythm", "duration"]
+    assert chosen(names, "duration", "") == chosen(names, "", "rhythm") == names[1::2]
 
 
 def test_every_column_is_declared_and_looks_no_further_than_it_says():

@@ -73,6 +73,21 @@ def test_each_task_runs_on_the_same_stages(copy, task, key, baseline):
     assert combined[key] < combined[baseline]
     if task == "rescore":
         assert rows[-1]["system"] == "oracle" and rows[-1]["wer"] <= combined["wer"] < rows[0]["wer"]
+        by_acts = {(row["system"], row["features"]): row for row in rows if "act" in row["system"]}
+        assert list(by_acts) == [("act-lm", "lm"), ("act-lm", "lm+prosody"), ("true-act", "lm")]
+        assert "audio" in by_acts["act-lm", "lm+prosody"]["evidence"]
+    if task == "topic":
+        table = (copy[0] / "exp/topic/report/systems.csv").read_text().splitlines()
+        assert "chance_pk" in table[0] and all(re.search(r",0\.\d+ \(p[=<]", line) for line in table[1:])
+
+
+def test_folds_test_every_recording_once(copy, mini):
+    assert redone(run_recipe(*copy, "--folds", 3, "--stop-stage", 6).stdout) == [6]
+    run_recipe(*copy, "--folds", 3, "--stage", 9)
+    folded = {(row["system"], row["features"]): row for row in results(copy[0]) if row.get("reference") == "recordings"}
+    words = sum(len(line.split()) - 1 for path in (mini / "data").glob("*_ref/text") for line in path.open())
+    assert {row["units"] for row in folded.values()} == {words}
+    assert folded["hmm", "lm+prosody"]["error"] < folded["hmm", "lm"]["error"] < folded["hmm", "lm"]["chance"]
 
 
 def test_endpoints_beat_a_timeout(copy):

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ from prosodic.formats.transcripts.ctm import format_ctm
 from prosodic.recipe.report.charts import line_chart
 from prosodic.recipe.report.grid import Grid
 from prosodic.recipe.report.page import Section, render_page
+from prosodic.recipe.report.tables import all_tables
 
 HOSTILE = ["<script>", "=1+1", r"\input", "a|b", "$x^$"]
 GRID = Grid("t", "Title", ["word", "value"], [[word, "-1.5"] for word in HOSTILE])
@@ -55,6 +57,21 @@ def test_publishing_keeps_the_tasks_that_were_not_run(mini, tmp_path):
     prosodic("publish-results", tmp_path, readme)
     assert "stale" not in readme.read_text() and "Table 1" in readme.read_text()
     assert readme.read_text().endswith("\n\n### `--task topic`\n\nkept\n<!-- end of results -->\n")
+
+
+def test_a_papers_figures_stand_only_beside_its_own_corpus(mini):
+    rows = json.loads((mini / "exp/sentence/results.json").read_text())
+
+    def with_figures(corpus):
+        tables = all_tables("sentence", [row | {"corpus": corpus} for row in rows])
+        return [table.name for table in tables if "paper" in table.text()]
+
+    assert list(map(with_figures, ("icsi", "swbd", "kaldi", "icsi-on-swbd"))) == [
+        ["table1", "table2"],
+        ["sentence"],
+        [],
+        [],
+    ]
 
 
 def test_a_logarithmic_axis_has_plain_numbers():

@@ -16,8 +16,8 @@ from prosodic.models.acts import ActModel
 from prosodic.models.cohesion import pick_peaks
 from prosodic.recipe.stages.frames import stored_frames
 from prosodic.recipe.tasks.disfluency import reparanda
+from prosodic.recipe.tasks.nbest_lists import Lists
 from prosodic.recipe.tasks.registry import find_task
-from prosodic.recipe.tasks.rescore import Lists
 from prosodic.recipe.tasks.topic import cue_table
 
 BINARY = {"0": 0.9, "1": 0.1}

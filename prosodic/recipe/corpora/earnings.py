@@ -10,13 +10,20 @@ from prosodic.formats.transcripts.ctm import read_ctm
 from prosodic.formats.transcripts.nlp import read_nlp
 from prosodic.recipe.corpora.layout import Corpus, Layout
 
+_REFERENCES = "earnings21/transcripts/nlp_references"
+_ALIGNED = "earnings22/transcripts/force_aligned_nlp_references"
+_OUTPUT = "earnings21/output"
+
 
 def read(layout: Layout) -> Corpus:
-    files = layout.required(".nlp", "nlp_references") | layout.by_stem(".aligned.nlp", "force_aligned_nlp_references")
+    # Rev's repository holds other corpora in folders of the same names.
+    is_whole = bool(layout.ending(".nlp", _REFERENCES))
+    references, aligned, output = (f if is_whole else f.rpartition("/")[2] for f in (_REFERENCES, _ALIGNED, _OUTPUT))
+    files = layout.required(".nlp", references) | layout.by_stem(".aligned.nlp", aligned)
     reference = spoken_words(Transcript.concatenate(read_nlp(path, call) for call, path in files.items()))
 
     outputs = defaultdict(list)
-    for path in layout.ending(".nlp", "output") + layout.ending(".ctm", "output"):
+    for path in layout.ending(".nlp", output) + layout.ending(".ctm", output):
         parts = path.parts[::-1]
         vendor = parts[parts.index("output") - 1].replace("_", "-")
         if path.stem in files and path.suffix == ".ctm":

@@ -8,6 +8,7 @@ from pathlib import Path
 from prosodic.core.dataset import Dataset
 from prosodic.core.errors import InputError
 from prosodic.core.transcript import StreamKey, Transcript
+from prosodic.formats.nbest import Entry
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Corpus:
     recognised: Mapping[str, Dataset] = field(default_factory=dict)  # by recogniser; labels are its own punctuation
     notes: Sequence[str] = ()  # what was left out, and why
     splits: Mapping[str, str] = field(default_factory=dict)  # held-out recordings, if the corpus itself names them
+    nbest: Sequence[Entry] = ()
 
 
 class Layout:
@@ -27,9 +29,11 @@ class Layout:
         self._files = sorted(Path(folder, name) for folder, _, names in walk for name in names if name[0] != ".")
 
     def ending(self, suffix: str, below: str = "") -> list[Path]:
-        """Files whose name ends so, in either letter case, optionally below a folder of the given name."""
+        """Files whose name ends so, in either letter case, optionally below a folder whose path ends as `below`."""
         found = [path for path in self._files if path.name.lower().endswith(suffix.lower())]
-        return [path for path in found if not below or below in path.parts[len(self.root.parts) - 1 :]]
+        return [
+            path for path in found if not below or f"/{below}/" in f"/{path.relative_to(self.root.parent).as_posix()}"
+        ]
 
     def by_stem(self, suffix: str, below: str = "") -> dict[str, Path]:
         return {path.name[: -len(suffix)]: path for path in self.ending(suffix, below)}

@@ -30,9 +30,10 @@ def read(layout: Layout) -> Corpus:
         read_watson(path, f"sw{stem[3:7]}", "AB"[stem.endswith("r")])
         for stem, path in layout.by_stem(".json.txt").items()
     ]
-    recognised = {"watson": Dataset(Transcript.concatenate(outputs))} if outputs else {}
+    recognised = {"watson": Dataset(Transcript.concatenate(words for words, _ in outputs))} if outputs else {}
+    nbest = [entry for _, entries in outputs for entry in entries]
     notes = [f"left out: {untimed} calls that have no word times"] if untimed else []
-    return Corpus(Dataset(Transcript.concatenate(sides)), recognised, notes)
+    return Corpus(Dataset(Transcript.concatenate(sides)), recognised, notes, nbest=nbest)
 
 
 def _read_times(path: Path) -> Transcript:

@@ -1,5 +1,6 @@
-"""The papers' figures, to print beside ours. None of them is a result of this project."""
+"""The papers' figures, to print beside ours on the same corpus. None of them is a result of this project."""
 
+MEETING_CORPUS, SURVEY_CORPUS = "icsi", "swbd"
 FEATURE_SETS = ("chance", "lm", "pause", "prosody", "lm+pause", "lm+prosody")
 
 # Kolář, Shriberg and Liu (2006), Table 1: boundary error on the ICSI meetings, in the order of FEATURE_SETS.
@@ -17,17 +18,14 @@ USAGE = {"pause": 24.8, "duration": 48.9, "pitch": 21.4, "energy": 4.9}
 SURVEY = {
     "sentence": {"ref": (4.3, 6.7, 4.0, 11.0), "asr": (22.8, 22.9, 22.2, 25.8)},
     "disfluency": {"ref": (7.3, 11.1, 6.9, 18.2), "asr": (26.2, 27.1, 25.1, 30.8)},
-    "topic": {"ref": (0.1895, 0.1657, 0.1377, 0.3), "asr": (0.1897, 0.1731, 0.1438, 0.3)},
     "question_statement": {"ref": (14.1, 24.0, 12.4, 50.0), "asr": (24.6, 24.0, 20.2, 50.0)},
     "agreement_backchannel": {"ref": (19.0, 27.1, 15.3, 50.0), "asr": (21.2, 27.1, 18.3, 50.0)},
 }
 _SPOKEN = "Its error on recognised words also counts word errors, which ours does not."
-SURVEY_DATA = {
-    "sentence": f"The paper (Shriberg and Stolcke, Table 2) had Switchboard with audio. {_SPOKEN}",
-    "disfluency": f"The paper (Shriberg and Stolcke, Table 1) had Switchboard with audio. {_SPOKEN}",
-    "topic": "The paper (Shriberg and Stolcke, Table 3) had broadcast news, whose stories are far more distinct.",
-    "dialog-act": "The paper (Shriberg and Stolcke, Table 4) had Switchboard with audio, and balanced samples.",
-    "overlap": "The paper (Shriberg and Stolcke, section 3.5) gives no figure.",
-    "endpoint": "False cuts are in percent of the pauses inside sentences, at a mean wait of 0.5 s unless marked.",
-    "rescore": "The paper (Shriberg and Stolcke, section 3.4) lowered Switchboard word error by 2% relative.",
+SURVEY_NOTES = {
+    "sentence": f"The paper (Shriberg and Stolcke, Table 2) had the audio. {_SPOKEN}",
+    "disfluency": f"The paper (Shriberg and Stolcke, Table 1) had the audio. {_SPOKEN}",
+    "dialog-act": "The paper (Shriberg and Stolcke, Table 4) had the audio, and balanced samples.",
+    "rescore": "The paper (Shriberg and Stolcke, section 3.4) lowered word error by 2% relative.",
 }
+MEETING_NOTE = "The paper (Kolář et al., Table 1) had the audio, and a recogniser with 38% word error."

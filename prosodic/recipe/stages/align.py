@@ -15,13 +15,11 @@ from prosodic.core.punctuation import label_written
 from prosodic.core.transcript import StreamKey, Transcript
 from prosodic.formats.datadir import bare_phones, read_datadir, read_placed_ctm, write_datadir
 from prosodic.formats.keyed import utterance_id
-from prosodic.formats.nbest import Entry, write_nbest
+from prosodic.formats.nbest import NBEST, Entry, write_nbest
 from prosodic.formats.transcripts.ctm import read_ctm
 from prosodic.formats.transcripts.textgrid import read_alignment
 from prosodic.formats.utterances import read_utterances
 from prosodic.scoring.transfer import renamed
-
-NBEST = "nbest"
 
 
 def _by_source(dataset: Dataset) -> Iterator[tuple[str, Array]]:

@@ -1,5 +1,6 @@
 """Stages 2 and 3: frames for each utterance, and the feature table of a data directory."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from prosodic.core.dataset import Dataset, Table
 from prosodic.core.errors import InputError
+from prosodic.core.files import read_json, write_json
 from prosodic.core.progress import progress
 from prosodic.features.columns import COLUMNS, GROUPS, chosen, in_groups, matches
 from prosodic.features.duration_statistics import DurationStatistics
@@ -57,6 +59,20 @@ def stored_frames(scp: Path) -> FrameLookup:
     return lambda key: Table(archive.names, archive.matrix(utterance_id(key)))
 
 
+def estimate_pitch(data: Path, frames: Path, out: Path) -> None:
+    """Over the whole data directory, so that the features do not depend on how it is split among jobs."""
+    from prosodic.features.pitch import pitch_range
+
+    words, lookup, by_speaker = read_datadir(data).transcript, stored_frames(frames), defaultdict(list)
+    for key, rows in words.streams.items():
+        by_speaker[key[1]].append((key, rows))
+    ranges = {
+        speaker: pitch_range((words.start[rows], words.end[rows], lookup(key)) for key, rows in streams)
+        for speaker, streams in by_speaker.items()
+    }
+    write_json(out, ranges, indent=None)
+
+
 @dataclass(frozen=True)
 class FeatureChoice:
     own: Path | None  # a researcher's table
@@ -66,18 +82,24 @@ class FeatureChoice:
 
 
 def make_features(
-    data: Path, durations: Path, frames: Path | None, scp: Path, configs: list[str], choice: FeatureChoice
+    data: Path,
+    durations: Path,
+    frames: Path | None,
+    pitch: Path | None,
+    scp: Path,
+    configs: list[str],
+    choice: FeatureChoice,
 ) -> None:
     groups = read_settings(FeatureSettings(), configs).groups.split(",")
     if unknown := set(groups) - set(GROUPS):
         raise InputError(f"no feature group named {min(unknown)!r}", f"Choose from {', '.join(GROUPS)}.")
     dataset, statistics = read_datadir(data), DurationStatistics.load(durations)
-    lookup = stored_frames(frames) if frames else None
+    lookup, ranges = stored_frames(frames) if frames else None, read_json(pitch) if pitch else None
     own = own_features(choice.own, choice.condition) if choice.own else None
 
     def tables() -> Iterator[tuple[Dataset, Table]]:
         for rows in progress(_batches(dataset)):
-            table = word_features(part := dataset.take(rows), statistics, lookup)
+            table = word_features(part := dataset.take(rows), statistics, lookup, ranges)
             table = table.select(in_groups(table.names, groups))
             if own:
                 added = own(part.transcript)

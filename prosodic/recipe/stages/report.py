@@ -19,11 +19,11 @@ _GENERATED = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)",
 _TASK_SECTION = re.compile(r"^### `--task (\S+)`\n(.*?)(?=^### |\Z)", re.DOTALL | re.MULTILINE)
 
 
-def report(experiment: Experiment, folders: list[Path], recipe: str, out: Path) -> None:
+def report(experiment: Experiment, folders: list[Path], recipe: str, corpus: str, out: Path) -> None:
     from prosodic.recipe.report.page import Section, render_page
 
     scored = score_outcomes(experiment, folders)
-    rows, task = [one.row for one in scored], experiment.task.name
+    rows, task = [one.row | {"corpus": corpus} for one in scored], experiment.task.name
     tables, caveat = all_tables(task, rows), _SYNTHETIC if recipe == "mini" else ""
     write_text(out / "tables.txt", "\n".join([*(table.text() for table in tables), caveat]).rstrip() + "\n")
     write_text(out / "tables.md", "\n".join(table.markdown() for table in tables))

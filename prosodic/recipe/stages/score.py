@@ -9,6 +9,7 @@ from prosodic.core.errors import InputError
 from prosodic.core.files import read_json
 from prosodic.core.labels import YES
 from prosodic.models.store import load_arrays
+from prosodic.recipe.stages.cross_validate import pooled_sample, scored_units
 from prosodic.recipe.stages.experiment import OUTCOMES, REFERENCE, Experiment
 from prosodic.recipe.stages.transfer import TRANSFER_REPORT, VENDOR_SENTENCE
 from prosodic.recipe.stages.trees import ONE_PAUSE
@@ -25,6 +26,7 @@ _ORDER = (
     "posterior-feature",
     "boost-trref",
     "boost-trasr",
+    "true-act",
 )
 _FEATURES = ("lm", ONE_PAUSE, "pause", "prosody", "lm+pause", "lm+prosody", "unknown")
 # What each row is tested against: the same system with less evidence, and the same evidence in a simpler system.
@@ -42,9 +44,9 @@ class Scored:
 
 
 def score_outcomes(experiment: Experiment, folders: list[Path]) -> list[Scored]:
-    found, scored_units = [], cache(partial(_units, experiment))
+    found, units_of = [], cache(partial(_units, experiment))
     for outputs, row in outcomes(experiment, folders):
-        units = scored_units(row["condition"], "reference" in row)
+        units = units_of(row["condition"], row.get("reference"))
         if experiment.task.name == "endpoint" and not (units[""].labels == 0).any():  # words without times
             continue
         score = experiment.task.score(units, outputs)
@@ -58,12 +60,9 @@ def score_outcomes(experiment: Experiment, folders: list[Path]) -> list[Scored]:
     return sorted((scored for scored in found if scored.row["features"] != ONE_PAUSE), key=_place)
 
 
-def _units(experiment: Experiment, condition: str, cross_validated: bool) -> dict[str, Units]:
-    if cross_validated:
-        from prosodic.recipe.stages.topics import galley_sample
-
-        if pooled := galley_sample(experiment):
-            return {"": pooled.units}
+def _units(experiment: Experiment, condition: str, pool: str | None) -> dict[str, Units]:
+    if pool and (pooled := pooled_sample(experiment, pool)):
+        return {"": scored_units(pooled, pool)}
     # N-best lists may come without a data directory of their first best.
     tests = experiment.tests(condition if experiment.has("test", condition) else REFERENCE)
     return {prefix: test.units for prefix, test in tests.items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prosodic.core.files import write_text
-from prosodic.features.columns import GROUPS, OWN_GROUP, PAPER_GROUPS, in_groups
+from prosodic.features.columns import GROUPS, OWN_GROUP, PROSODIC_GROUPS, in_groups
 from prosodic.models.selection import search_subset, select_by_usage
 from prosodic.models.trees import TreeEnsemble
 from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample
@@ -16,7 +16,7 @@ from prosodic.recipe.stages.experiment import REFERENCE, Experiment, Sample
 ONE_PAUSE = "one-pause"  # the pause at the boundary alone, for the paper's first conclusion
 # The HMM takes prosody to be independent of the words, which a raw duration is not: it half names its word.
 NORMALISED = "normalised"
-_RAW_DURATION = re.compile(r"duration\.(\w*(word|vowel|rhyme|phone)s?|with_gap_after)\.seconds|per_syllable")
+_RAW_DURATION = re.compile(r"duration\.(\w*(word|vowel|rhyme|syllable|phone)s?|with_gap_after)\.seconds|per_syllable")
 _SELECTION_WORDS = 400_000
 
 
@@ -24,6 +24,7 @@ _SELECTION_WORDS = 400_000
 class SelectionSettings:
     keep: int = 40
     subset_search: bool = True
+    beam: int = 3
     turn_taking: bool = False
 
 
@@ -47,11 +48,13 @@ def train_trees(experiment: Experiment, settings: SelectionSettings, out: Path) 
         shared = set(experiment.archive("test", view).names)
         seen = replace(train, archive=train.archive.narrowed(shared))
         for features, names in choose_features(seen, experiment.timed_dev, settings).items():
-            trees = TreeEnsemble.train(
-                train.table(names), train.timed_labels, train.units.classes, seed=train.task.seed
-            )
+            trees = grow_trees(train, names)
             trees.save(trees_path(out, view, features))
             write_text(trees_path(out, view, features).with_suffix(".txt"), trees.describe(4) + "\n")
+
+
+def grow_trees(train: Sample, names: Sequence[str]) -> TreeEnsemble:
+    return TreeEnsemble.train(train.table(names), train.timed_labels, train.units.classes, seed=train.task.seed)
 
 
 def choose_features(train: Sample, dev: Sample, settings: SelectionSettings) -> dict[str, Sequence[str]]:
@@ -59,13 +62,14 @@ def choose_features(train: Sample, dev: Sample, settings: SelectionSettings) -> 
     words = np.isin(train.units.transcript.recording_codes, useful).sum()
     sample = train.only(useful[:: -(-words // _SELECTION_WORDS)]) if train.units.members is None else train
     table, labels, classes = sample.table(), sample.timed_labels, sample.units.classes
-    candidates = in_groups(table.names, GROUPS if settings.turn_taking else (*PAPER_GROUPS, OWN_GROUP))
+    candidates = in_groups(table.names, GROUPS if settings.turn_taking else (*PROSODIC_GROUPS, OWN_GROUP))
     if not candidates:
         return {}
     seed, own = train.task.seed, in_groups(table.names, [OWN_GROUP])
     names = select_by_usage(table.select(candidates), labels, classes, settings.keep, seed)
     if settings.subset_search and set(train.word_columns) <= set(dev.word_columns):
-        names = search_subset(table.select(names), labels, dev.table(names), dev.timed_labels, classes, seed=seed)
+        held_out = dev.table(names), dev.timed_labels
+        names = search_subset(table.select(names), labels, *held_out, classes, settings.beam, seed)
     if own:
         print(f"of your own features, the trees take: {', '.join(in_groups(names, [OWN_GROUP])) or 'none'}")
     pauses = in_groups(table.names, ["pause"])

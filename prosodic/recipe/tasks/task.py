@@ -27,7 +27,7 @@ Row = dict[str, Any]
 Arrays = dict[str, Array]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Units:
     """The things that get a label: single words, or the groups of words in `members`."""
 

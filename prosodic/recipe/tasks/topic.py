@@ -19,7 +19,9 @@ from prosodic.models.combination import Decoder
 from prosodic.models.topic_hmm import TopicHmm
 from prosodic.recipe.tasks.task import Arrays, Priors, Rule, Score, Task, Units
 from prosodic.scoring.metrics import window_metrics
+from prosodic.scoring.significance import paired_p_value
 
+_UNTIMED_WORDS = 15  # in a unit, where no pause cuts the talk
 _SPACINGS = (100, 300, 600, 1000)  # fewest words between two changes
 _CANDIDATES_PER_CHANGE = (0.25, 0.5, 1, 1.4, 2, 2.8, 4, 5.6, 8, 11, 16, 32)
 
@@ -36,7 +38,7 @@ class TopicTask(Task):
         return NO, YES
 
     def units(self, transcript: Transcript, priors: Priors) -> Units:
-        stretches = talk_stretches(transcript)
+        stretches = talk_stretches(transcript) if transcript.timed.any() else talk_stretches(transcript, _UNTIMED_WORDS)
         units = Units(transcript, priors, np.full(len(stretches), -1), stretches)
         topics = transcript.label(self.label)[[rows[len(rows) // 2] for rows in stretches]]
         for members in units.meetings:
@@ -94,6 +96,9 @@ class TopicTask(Task):
         found, without = _by_meeting(units[""], decisions), _by_meeting(units[""], np.zeros_like(decisions))
         for prefix, meetings in (("", found), ("chance_", without)):
             row |= {prefix + key: round(float(np.mean([m[key] for m in meetings])), 4) for key in meetings[0]}
+        for key in ("pk", "tdt"):
+            costs, chance = (np.array([meeting[key] for meeting in meetings]) for meetings in (found, without))
+            row[f"p_{key}"] = round(paired_p_value(costs, chance), 5)
         return Score(row, np.array([meeting["pk"] for meeting in found]), np.ones(len(found)))
 
 
