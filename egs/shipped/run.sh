@@ -2,7 +2,7 @@
 set -euo pipefail
 help_message="Usage: $0 [--work DIR] [--nj N] [--cmd CMD] [--stage N] [--stop-stage N]
 Rebuilds the shipped models in <work>/{default,fast,live}. Run it from the recipe directory.
-  0 data   1 encoder   2 default   3 fast   4 live   5 audio heads, the weighing of marks, and topics
+  0 data   1 encoder   2 default   3 fast   4 live   5 the small fitted parts, and topics
 The corpora come from \$PROSODIC_CORPORA, or are downloaded. The licences of Switchboard and IWSLT keep them out."
 work=$PWD/egs/shipped/exp nj=2 stage=0 stop_stage=5
 . ./cmd.sh
@@ -14,8 +14,8 @@ at() { [ "$stage" -le "$1" ] && [ "$1" -le "$stop_stage" ]; }
 prepare() { ./run.sh --recipe "$1" --work "$work/$1" --nj "$nj" --cmd "$cmd" --recognise false --stop-stage "$2"; }
 data() { echo "$work/${1%/*}/data/${1#*/}"; }
 
-# mix CORPUS=SHARE...: sets $sources. ICSI's sentences are dialog acts. AMI's times give the answer away, and its
-# transcribers wrote few commas. `vendors` is three recognisers' output for the earnings calls.
+# mix CORPUS=SHARE...: sets $sources. ICSI's sentences are dialog acts. AMI's transcribers wrote few commas.
+# `vendors` is three recognisers' output for the earnings calls.
 mix() {
   local pair corpus vendor
   sources=()
@@ -28,7 +28,7 @@ mix() {
     else
       sources+=(--train "$([ "$corpus" = icsi ] && echo acts || echo written)" "${pair#*=}" "$(data "$corpus/train_ref")")
     fi
-    [ "$corpus" != ami ] || sources+=(--without "comma,times" "$(data ami/train_ref)")
+    [ "$corpus" != ami ] || sources+=(--without comma "$(data ami/train_ref)")
   done
 }
 
@@ -82,6 +82,7 @@ if at 5; then
   done
   fit_audio live finished-100 librispeech
   prosodic fit-endpoint "$work/default" "$work/live" "${timed_dev[@]}"
+  prosodic fit-partner "$work/default" "$work/fast" "${dev[@]}"
   prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
   echo "To ship them, copy the *.json and *.onnx of $work/{default,fast,live} to prosodic/tagger/shipped/."
 fi

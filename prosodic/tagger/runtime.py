@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosodic.core.arrays import Array, Floats, Integers, Probabilities, Rows
+from prosodic.core.arrays import Array, Floats, Integers, Mask, Probabilities, Rows
 from prosodic.core.dataset import Table
+from prosodic.core.errors import InputError
 from prosodic.core.labels import STYLES
 from prosodic.core.progress import progress
 from prosodic.core.transcript import StreamKey, Transcript
 from prosodic.features.duration_statistics import DurationStatistics
-from prosodic.tagger.description import Description
+from prosodic.tagger.description import DESCRIPTION, Description
 from prosodic.tagger.heads import head_of, output_name, output_slices
 from prosodic.tagger.inputs import input_matrix
 from prosodic.tagger.session import load_network
@@ -46,9 +47,17 @@ class Tagger:
     statistics: DurationStatistics
     words: WordPieces | WordEncoder
     forward: Forward
+    partner: "Tagger | None" = None
 
     @classmethod
-    def load(cls, folder: Path, network_file: Path | None = None) -> "Tagger":
+    def load(cls, folder: Path) -> "Tagger":
+        tagger = cls.load_alone(folder)
+        if tagger.description.partner:
+            tagger.partner = tagger.load_partner(folder.resolve().parent / tagger.description.partner)
+        return tagger
+
+    @classmethod
+    def load_alone(cls, folder: Path, network_file: Path | None = None) -> "Tagger":
         description, run = Description.load(folder), load_network(network_file or folder / NETWORK)
         words = WordEncoder.load(folder) if (folder / ENCODER).exists() else WordPieces(load_tokenizer(folder))
         name = "vectors" if isinstance(words, WordEncoder) else "pieces"
@@ -57,6 +66,14 @@ class Tagger:
             return run("logits", {name: said, "features": features})
 
         return cls(description, DurationStatistics.load(folder / DURATIONS), words, forward)
+
+    def load_partner(self, folder: Path) -> "Tagger":
+        if not (folder / DESCRIPTION).exists():
+            raise InputError("the tagger's partner is missing", "Copy the two folders together.", path=folder)
+        partner = Tagger.load_alone(folder)
+        if list(partner.description.outputs.items()) != list(self.description.outputs.items()):
+            raise InputError("the partner has other outputs", "Train both on the same sources.", path=folder)
+        return partner
 
     def output(self, head: str, style: str) -> str | None:
         """The output for this head and style; a model that knows one style uses it for both."""
@@ -78,6 +95,15 @@ class Tagger:
 
         So is a `live` stream, and of that alone the logits are wanted.
         """
+        logits = self._own_logits(transcript, sentences, jobs, excerpt, live)
+        if self.partner:
+            second = self.partner.logits(transcript, sentences, jobs, excerpt, live)
+            mix_in(logits, second, transcript.timed, self.description)
+        return logits
+
+    def _own_logits(
+        self, transcript: Transcript, sentences: list[Rows] | None, jobs: int, excerpt: bool, live: StreamKey | None
+    ) -> Floats:
         shape = self.description
         given = sentences if shape.given_sentences else None
         features = input_matrix(transcript, shape.inputs, self.statistics, given)
@@ -150,6 +176,14 @@ class Tagger:
             scores = np.exp(scores - scores.max(axis=1, keepdims=True))
             found[output] = scores / scores.sum(axis=1, keepdims=True)
         return found
+
+
+def mix_in(logits: Floats, partners: Floats, timed: Mask, description: Description) -> None:
+    """Moves `logits` towards the partner's, in place. Two networks of unlike build err in different places."""
+    for output, columns in output_slices(description.outputs).items():
+        if output in description.partner_shares:
+            share = np.array(description.partner_shares[output], dtype=np.float32)[timed.astype(np.int64), None]
+            logits[:, columns] += share * (partners[:, columns] - logits[:, columns])
 
 
 def _run_all(task: Callable[[list[_Stretch]], None], shares: list[list[_Stretch]], jobs: int) -> None:

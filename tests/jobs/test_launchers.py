@@ -110,3 +110,42 @@ def test_a_job_in_the_error_state_fails_and_is_deleted(launcher, wait_for):
     assert status == 1
     assert "Grid Engine could not run it" in errors
     wait_for(lambda: not subprocess.check_output(["qstat"]))
+
+
+@on_clusters
+def test_a_status_that_a_shared_disk_shows_late_is_waited_for(launcher, wait_for, monkeypatch):
+    monkeypatch.delenv("PROSODIC_SYNC_SECONDS")
+    process = launcher.start("JOB=1:1", "log/JOB.log", "touch", "ran", ";", "kill", "-9", "$$")
+    wait_for(Path("ran").exists)
+    wait_for(lambda: not subprocess.check_output(["qstat"] if launcher.name == "queue.pl" else ["squeue", "-h"]))
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(timeout=15)
+    Path(f"q/sync/done.{process.pid}.1").write_text("0\n")
+    assert launcher.finish(process) == (0, "")
+
+
+@pytest.mark.parametrize("launcher", ["slurm.pl"], indirect=True)
+def test_a_job_on_another_cluster_is_not_taken_for_the_one_with_its_number_here(launcher, wait_for):
+    """A real second cluster needs Slurm's database, so only the submission is a stand-in."""
+    bystander = subprocess.check_output(["sbatch", "--parsable", "--wrap", "sleep 100"], text=True).strip()
+    try:
+        Path("sbatch").write_text(f"touch submitted; echo Submitted batch job {bystander} on cluster far\n")
+        Path("far.conf").write_text("command bash sbatch\n")
+        process = launcher.start("--config", "far.conf", "-M", "far", "a.log", "true")
+        wait_for(Path("submitted").exists)
+        process.terminate()
+        launcher.finish(process)
+        state = subprocess.check_output(["squeue", "-h", "-t", "all", "-o", "%T", "-j", bystander], text=True)
+        assert state.strip() in ("PENDING", "RUNNING")
+    finally:
+        subprocess.run(["scancel", bystander], check=True)
+
+
+@on_clusters
+def test_training_on_a_gpu_asks_the_scheduler_for_one(launcher, checkout, tmp_path):
+    (tmp_path / "data").mkdir()
+    step = ["steps/train_tagger.sh", "--cmd", f"utils/{launcher.name}", "--gpu", "1", tmp_path / "tagger"]
+    done = subprocess.run(
+        [*step, "--train", "acts", "0", tmp_path / "data"], cwd=checkout, capture_output=True, text=True
+    )
+    assert re.search("unknown resource.*gpu|Invalid generic resource", done.stderr)  # the test node has none

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -132,3 +133,16 @@ def test_a_weighing_is_fitted_that_mends_a_bare_stretch(tmp_path):
     model = shutil.copytree(FAST, tmp_path / "model", ignore=shutil.ignore_patterns("marks.json"))
     prosodic("fit-marks", model, tmp_path / "pairs")
     assert (model / "marks.json").exists() and len(Segmenter(model).segment(tmp_path / "bare.txt").sentences) == 48
+
+
+def test_a_card_that_only_emulates_bfloat16_trains_in_float32(monkeypatch):
+    from prosodic.tagger.train.rounds import has_bfloat16
+
+    monkeypatch.setattr(torch.version, "hip", None)
+    monkeypatch.setattr(torch.version, "cuda", "12.8")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    monkeypatch.setattr(torch.cuda, "_check_bf16_tensor_supported", lambda _: True)
+    for generation, expected in ((7, False), (8, True)):
+        monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _, n=generation: SimpleNamespace(major=n))
+        assert torch.cuda.is_bf16_supported() and has_bfloat16(torch.device("cuda")) == expected

@@ -34,6 +34,9 @@ class Entry(NamedTuple):
     size: int = 0  # how many entries with text it is or holds
 
 
+_NESTED = (list, dict, Entry)
+
+
 class _Plan(NamedTuple):
     """Where objects with the same keys have each field."""
 
@@ -43,6 +46,7 @@ class _Plan(NamedTuple):
     speakers: tuple[str, ...]
     parts: tuple[tuple[str, str], ...]  # our spelling of each key, and the object's
     spelled: dict[str, str]
+    holders: tuple[str, ...]  # the keys whose values may hold other entries
     is_known: bool
 
 
@@ -77,7 +81,8 @@ def _plan(names: tuple[str, ...]) -> _Plan:
     is_known = bool(texts or speakers or parts or present([*keys.LANGUAGE, *keys.TURNS, "timestamps"]))
     units = unit(keys.START), unit(keys.END), unit(keys.DURATION)
     spelled = present([*keys.TURNS, *keys.ABOUT, "timestamps", "logprob"])
-    return _Plan(itemgetter(*firsts), units, texts, speakers, tuple(parts.items()), spelled, is_known)
+    holders = *parts.values(), *spelled.values()
+    return _Plan(itemgetter(*firsts), units, texts, speakers, tuple(parts.items()), spelled, holders, is_known)
 
 
 def entry_of(found: dict[Any, Any]) -> Entry | dict[Any, Any]:
@@ -90,34 +95,44 @@ def entry_of(found: dict[Any, Any]) -> Entry | dict[Any, Any]:
     if type(start) is not float or type(end) is not float or plan.units[0] != 1:
         start, end = _edges(start, end, duration, plan.units)
     kind = keys.MARKS[0] if plan.texts == ("name",) else kind  # this form has no kinds, and its marks stand alone
-    text = next((sys.intern(found[key]) for key in plan.texts if type(found[key]) is str), None)
+    text = speaker = None
+    for key in plan.texts:  # plain loops, since this runs for every word
+        if type(found[key]) is str:
+            text = sys.intern(found[key])
+            break
+    for key in plan.speakers:
+        speaker = speaker or _name(found[key])
     if sentence_end is not None:  # in our own output, `probability` is something else
         confidence = found.get("confidence")
     if type(confidence) is not float:
         confidence = _number(confidence)
+    is_partial = (final is False and text != "" and not plan.speakers) or kind in keys.PARTIAL_KINDS
     entry = Entry(
         text,
         start,
         end,
-        next(filter(None, [_name(found[key]) for key in plan.speakers]), None) if plan.speakers else None,
+        speaker,
         None if channel is None else _name(channel[0] if type(channel) is list and channel else channel),
         math.exp(min(confidence, 0)) if "logprob" in plan.spelled else confidence,
-        PARTIAL if (final is False and text != "" and not plan.speakers) or kind in keys.PARTIAL_KINDS else _word(kind),
-        _word(language),
-        _recording(found, recording),
+        PARTIAL if is_partial else None if kind is None else _word(kind),
+        None if language is None else _word(language),
+        None if recording is None else _recording(found, recording),
         None if sentence_end is None else (sentence_end, _word(found.get("text"))),
-        size=bool(text and not text.isspace()),
+        (),
+        (),
+        bool(text and not text.isspace()),
     )
-    return _with_parts(entry, found, plan) if plan.parts or plan.spelled else entry
+    for key in plan.holders:
+        if type(found[key]) in _NESTED:
+            return _with_parts(entry, found, plan)
+    return entry
 
 
 def _word(value: Any) -> str | None:
     return sys.intern(value) if type(value) is str else None
 
 
-def _recording(found: dict[Any, Any], value: Any) -> str | None:
-    if value is None:
-        return None
+def _recording(found: dict[Any, Any], value: Any) -> str:
     return sys.intern(str(value) if "recording" in found else PurePosixPath(str(value)).stem)
 
 
@@ -165,7 +180,7 @@ def _with_parts(entry: Entry, found: dict[Any, Any], plan: _Plan) -> Entry:
     best: list[Any] = _timed_tokens(found, entry) if "timestamps" in plan.spelled else []
     size, key = len(best), ""
     for name, spelling in plan.parts:
-        if type(value := found[spelling]) in (list, dict, Entry):
+        if type(value := found[spelling]) in _NESTED:
             parts = _parts(name, value, entry)
             if (held := sum(part.size for part in entries_in(parts))) > size:
                 best, size, key = parts, held, name

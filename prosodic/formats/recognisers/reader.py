@@ -173,11 +173,8 @@ def _words(entry: Entry, spaces_part_words: bool) -> list[Entry]:
     if math.isnan(last.end) and (math.isnan(last.start) or " " in (last.text or "").strip() or len(words) == 1):
         words[-1] = last._replace(end=entry.end)
     beside = next((part.language for part in parts if not part.size and part.language), None)  # faster-whisper's info
-    given = {
-        name: value
-        for name in _INHERITED
-        if (value := getattr(entry._replace(language=entry.language or beside), name))
-    }
+    entry = entry._replace(language=entry.language or beside)
+    given = {name: value for name in _INHERITED if (value := getattr(entry, name))}
     for name, value in given.items():
         place = Entry._fields.index(name)
         words = [word if word[place] else Entry._make((*word[:place], value, *word[place + 1 :])) for word in words]

@@ -136,7 +136,7 @@ def _word_pieces(encoder: str) -> WordPieces:
 
 def _teacher(folder: Path, outputs: Outputs, out: Path) -> Tagger:
     quantise(folder / NETWORK, faster := out / "checkpoint.teacher.onnx", "MatMul")
-    teacher = Tagger.load(folder, faster)
+    teacher = Tagger.load_alone(folder, faster)
     if teacher.description.outputs != outputs:
         raise InputError("the teacher has other outputs", "Train both on the same sources.", path=folder)
     return teacher
