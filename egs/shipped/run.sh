@@ -82,7 +82,7 @@ if at 5; then
   done
   fit_audio live finished-100 librispeech
   prosodic fit-endpoint "$work/default" "$work/live" "${timed_dev[@]}"
-  prosodic fit-partner "$work/default" "$work/fast" "${dev[@]}"
+  prosodic fit-partner "$work/default" "$work/fast" "${timed_dev[@]}" --dev written "$(data queen/dev_ref)"
   prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
   echo "To ship them, copy the *.json and *.onnx of $work/{default,fast,live} to prosodic/tagger/shipped/."
 fi

@@ -1,4 +1,4 @@
-"""Fit how much of a second tagger's opinion a tagger takes, and calibrate it anew."""
+"""Fit how much of a second tagger's opinion a tagger takes where words have times."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from prosodic.recipe.stages.fit_partner import fit_partner
     from prosodic.recipe.stages.training_data import read_dev
-    from prosodic.tagger.train.calibrate import fit_partner
 
     fit_partner(args.model, args.partner, [read_dev(Path(data), style, args.dev_words) for style, data in args.dev])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosodic.core.arrays import Array, Floats, Integers, Mask, Probabilities, Rows
+from prosodic.core.arrays import Array, Floats, Integers, Probabilities, Rows
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.labels import STYLES
@@ -96,9 +96,12 @@ class Tagger:
         So is a `live` stream, and of that alone the logits are wanted.
         """
         logits = self._own_logits(transcript, sentences, jobs, excerpt, live)
-        if self.partner:
+        if self.partner and (timed := transcript.timed).any():
             second = self.partner.logits(transcript, sentences, jobs, excerpt, live)
-            mix_in(logits, second, transcript.timed, self.description)
+            slices = output_slices(self.description.outputs)
+            for output, (own, other) in self.description.partner_weights.items():
+                cells = timed, slices[output]
+                logits[cells] = own * logits[cells] + other * second[cells]
         return logits
 
     def _own_logits(
@@ -160,30 +163,24 @@ class Tagger:
                 logits[rows[answered]] = result[answered]
         return logits
 
+    def calibrated(self, output: str, logits: Floats) -> Floats:
+        scale, shift = self.description.calibration.get(output, (1.0, 0.0))
+        scores = logits * scale
+        scores[:, 1:2] += shift
+        return scores
+
     def posteriors(
         self, logits: Floats, audio_features: Table | None = None, outputs: Sequence[str] | None = None
     ) -> dict[str, Probabilities]:
         """Calibrated class probabilities for the given outputs, or all."""
         shape, slices, found = self.description, output_slices(self.description.outputs), {}
         for output in slices if outputs is None else outputs:
-            scores = logits[:, slices[output]].copy()
-            if output in shape.calibration:
-                scale, shift = shape.calibration[output]
-                scores *= scale
-                scores[:, 1] += shift
+            scores = self.calibrated(output, logits[:, slices[output]])
             if audio_features is not None and head_of(output) in shape.audio:
                 scores[:, 1] += shape.audio[head_of(output)].shift(audio_features)
             scores = np.exp(scores - scores.max(axis=1, keepdims=True))
             found[output] = scores / scores.sum(axis=1, keepdims=True)
         return found
-
-
-def mix_in(logits: Floats, partners: Floats, timed: Mask, description: Description) -> None:
-    """Moves `logits` towards the partner's, in place. Two networks of unlike build err in different places."""
-    for output, columns in output_slices(description.outputs).items():
-        if output in description.partner_shares:
-            share = np.array(description.partner_shares[output], dtype=np.float32)[timed.astype(np.int64), None]
-            logits[:, columns] += share * (partners[:, columns] - logits[:, columns])
 
 
 def _run_all(task: Callable[[list[_Stretch]], None], shares: list[list[_Stretch]], jobs: int) -> None:

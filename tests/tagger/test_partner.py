@@ -24,25 +24,23 @@ def blind(tmp_path):
     return tmp_path / "blind"
 
 
-def test_each_recording_takes_the_share_for_its_evidence(blind):
-    shares = {"partner": "good", "partner_shares": {"comma": [0.25, 1.0]}}
-    replace(Description.load(blind), **shares).save(blind)
+def test_the_partner_has_a_say_only_in_timed_recordings(blind):
+    replace(Description.load(blind), partner="good", partner_weights={"comma": [0.25, 0.5]}).save(blind)
     said, start = ["well", "we", "did", "it"] * 2, np.array([np.nan] * 4 + [0, 1, 1.4, 1.8])
     words = Transcript.of(said, start, start + 0.3, recording=["bare"] * 4 + ["timed"] * 4)
     expected, other = Tagger.load_alone(blind).logits(words), Tagger.load(FAST).logits(words)
     comma = output_slices(Description.load(blind).outputs)["comma"]
     assert not np.allclose(expected[:, comma], other[:, comma])
-    expected[:4, comma] = 0.75 * expected[:4, comma] + 0.25 * other[:4, comma]
-    expected[4:, comma] = other[4:, comma]
+    expected[4:, comma] = 0.25 * expected[4:, comma] + 0.5 * other[4:, comma]
     assert Tagger.load(blind).logits(words) == pytest.approx(expected, abs=1e-5)
 
 
 def test_fitting_leans_on_the_better_tagger(blind, mini):
-    dev = mini / "data/dev_ref"
+    dev = mini / "data/train_ref"
     prosodic("fit-partner", blind, blind.with_name("good"), "--dev", "acts", dev)
     words, tagger = read_datadir(dev).transcript, Tagger.load(blind)
-    assert tagger.description.partner_shares["sentence.acts"][1] > 0.5
-    assert tagger.description.partner_shares["story"] == [0, 0]  # there are no labels for it
+    own, other = tagger.description.partner_weights["sentence.acts"]
+    assert own < other and "story" not in tagger.description.partner_weights  # there are no labels for it
 
     def errors(model):
         ends = model.posteriors(model.logits(words))["sentence.acts"][:, 1] > 0.5

@@ -47,7 +47,7 @@ def all_tables(task: str, rows: Sequence[Row]) -> list[Grid]:
     tables = [_meeting_table(on_test)] if task == "sentence" else []
     tables += [*_usage_table(on_test), *_survey_tables(task, on_test)]
     tables += [_conclusions(on_test)] if task == "sentence" else []
-    return [*tables, _systems_table(task, rows)]
+    return [table for table in (*tables, _systems_table(task, rows)) if table.rows]
 
 
 def _find(rows: Sequence[Row], condition: str, system: str, features: str) -> Row:
@@ -83,7 +83,7 @@ def _meeting_table(rows: Sequence[Row]) -> Grid:
                 line.append(_with_reduction(error, shared["chance"]) if paper and error is not None else "")
                 if has_paper:
                     line.append(_with_reduction(paper[place], paper[0]) if paper else "")
-            lines.append(line)
+            lines += [line] if any(line[2:]) else []
     header = ["words", "features", *(cell for name in _SYSTEMS.values() for cell in [name, *["paper"] * has_paper])]
     notes = [published.MEETING_NOTE] * has_paper
     if rates := [f"{name} {row['recogniser_wer']:.1f}%" for name, row in conditions.items() if "recogniser_wer" in row]:
@@ -127,7 +127,7 @@ def _survey_tables(task: str, rows: Sequence[Row]) -> Iterator[Grid]:
             header.append(f"paper {words}")
             columns.append(list(map(str, figures)))
         note = published.SURVEY_NOTES[task] if papers else _NOTES["topic"] if task == "topic" else ""
-        yield Grid(name, title, header, list(zip(*columns, strict=True)), note)
+        yield Grid(name, title, header, [line for line in zip(*columns, strict=True) if any(line[1:])], note)
 
 
 def _tested_figure(row: Row, key: str) -> str:
@@ -147,7 +147,7 @@ def _conclusions(rows: Sequence[Row]) -> Grid:
             else:
                 holds = "yes" if test["gain"] > 0 and test["p"] < _SIGNIFICANT else "no"
                 line.append(f"{holds} ({test['gain']:+.2f}, {p_value(test['p'])})")
-        lines.append(line)
+        lines += [line] if any(line[1:]) else []
     note = (
         f"In brackets: points of error gained, and p of a paired test by recording. Yes needs p below {_SIGNIFICANT}."
     )

@@ -1,0 +1,45 @@
+"""What a second tagger adds where words have times. Two networks of unlike build err in different places."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from prosodic.core.arrays import Floats
+from prosodic.core.errors import InputError
+from prosodic.tagger.heads import output_slices
+from prosodic.tagger.runtime import Tagger
+from prosodic.tagger.train.sources import Source
+
+_FEWEST = 100  # words that are not of an output's commonest class, to fit its weights
+
+
+def fit_partner(folder: Path, partner_folder: Path, dev_sets: Sequence[Source]) -> None:
+    """For each output, the two weights that give the least log loss under the tagger's own calibration."""
+    if folder.resolve().parent != partner_folder.resolve().parent:
+        raise InputError("the partner is not beside the tagger", "Put both in one folder.", path=partner_folder)
+    tagger = Tagger.load_alone(folder)
+    description, partner = tagger.description, tagger.load_partner(partner_folder)
+    timed = np.concatenate([dev.transcript.timed for dev in dev_sets])
+    if not timed.any():
+        raise InputError("the dev sets have no word times", "Give some that have.")
+    wanted = np.concatenate([dev.targets(dev.transcript, description.outputs) for dev in dev_sets])
+    own, other = (np.concatenate([model.logits(dev.transcript) for dev in dev_sets]) for model in (tagger, partner))
+    description.partner, description.partner_weights = partner_folder.resolve().name, {}
+    for output, columns in output_slices(description.outputs).items():
+        cells = timed & wanted[:, columns].any(axis=1), columns
+        counts = np.count_nonzero(wanted[cells], axis=0)
+        if counts.sum() - counts.max() >= _FEWEST:
+            description.partner_weights[output] = _weights(tagger, output, own[cells], other[cells], wanted[cells])
+    description.save(folder)
+
+
+def _weights(tagger: Tagger, output: str, own: Floats, other: Floats, wanted: Floats) -> list[float]:
+    def log_loss(weights: Floats) -> float:
+        scores = tagger.calibrated(output, weights[0] * own.astype(np.float64) + weights[1] * other)
+        return float(-np.sum(wanted * log_softmax(scores, axis=1)))
+
+    weights: list[float] = minimize(log_loss, [0.5, 0.5], bounds=[(0, 2)] * 2).x.round(3).tolist()
+    return weights
