@@ -106,7 +106,12 @@ def test_swbd_with_swapped_callers(tmp_path):
         "sw2001B-ms98-a-penn.text": times("uh i i like the [silence] red blue ones"),
         "sw2001A-ms98-a-penn.text": times("[silence] yeah"),
     }
-    words = read_corpus("swbd", write_files(tmp_path, files)).reference.transcript
+    for side, stamp in {"l": ["yeah", 1, 2], "r": ["like", 3, 4]}.items():
+        result = {"final": True, "alternatives": [{"timestamps": [stamp]}]}
+        files[f"sw02001_{side}.json.txt"] = json.dumps({"results": [result]})
+    corpus = read_corpus("swbd", write_files(tmp_path, files))
+    words, lists = corpus.reference.transcript, {entry.words.word[0]: entry.utterance for entry in corpus.nbest}
+    assert lists == {"yeah": "sw2001B-sw2001", "like": "sw2001A-sw2001"}
     assert (
         labels(words, "disfluency") == "filled-pause repetition fluent fluent deletion repair fluent sentence sentence"
     )

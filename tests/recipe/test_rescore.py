@@ -8,7 +8,7 @@ from prosodic.core.transcript import Transcript
 from prosodic.features.columns import COLUMNS
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.features.table import word_features
-from prosodic.formats.nbest import read_nbest, write_nbest
+from prosodic.formats.nbest import Entry, read_nbest, write_nbest
 from prosodic.formats.watson import read_watson
 from prosodic.models.ngram import NgramModel
 from prosodic.recipe.stages.experiment import Experiment
@@ -49,3 +49,10 @@ def test_hypotheses_measured_together_get_the_features_that_each_has_alone(mini)
         alone = Transcript.of(words.word, words.start, words.end, *words.speaker[0].split("-"))
         wanted = word_features(Dataset(alone), statistics, frames).select(names).values
         np.testing.assert_allclose(together.select(names).values[rows], wanted, atol=1e-4)
+
+
+def test_a_recording_without_lists_is_left_out_but_a_speaker_without_is_not():
+    reference = Transcript.of(["we", "go", "yes", "no"], speaker=[*"aabb"], recording=[*"mmmn"])
+    lists = Lists.of([Entry("a-m", "first", (0, 1), 1, 0, 0, Transcript.of(["we", "grow"]))], reference)
+    outputs = lists.outputs(lists.first_best())
+    assert outputs["errors"].tolist() == [[1, 0, 1]] and outputs["words"].tolist() == [3]

@@ -10,10 +10,13 @@ from prosodic.core.errors import InputError
 from prosodic.core.files import read_lines
 from prosodic.core.matching import match_words
 from prosodic.core.transcript import Transcript
+from prosodic.formats.keyed import utterance_id
+from prosodic.formats.nbest import Entry
 from prosodic.formats.times import parse_seconds
 from prosodic.formats.watson import read_watson
 from prosodic.recipe.corpora.layout import Corpus, Layout
 from prosodic.recipe.corpora.swda import read_call
+from prosodic.scoring.transfer import reference_speakers
 
 
 def read(layout: Layout) -> Corpus:
@@ -30,10 +33,19 @@ def read(layout: Layout) -> Corpus:
         read_watson(path, f"sw{stem[3:7]}", "AB"[stem.endswith("r")])
         for stem, path in layout.by_stem(".json.txt").items()
     ]
-    recognised = {"watson": Dataset(Transcript.concatenate(words for words, _ in outputs))} if outputs else {}
-    nbest = [entry for _, entries in outputs for entry in entries]
+    reference, heard = Transcript.concatenate(sides), Transcript.concatenate(words for words, _ in outputs)
+    nbest = _by_speaker([entry for _, entries in outputs for entry in entries], reference, heard)
     notes = [f"left out: {untimed} calls that have no word times"] if untimed else []
-    return Corpus(Dataset(Transcript.concatenate(sides)), recognised, notes, nbest=nbest)
+    if len(nbest) < sum(len(entries) for _, entries in outputs):
+        notes.append("left out: the N-best lists of calls that have no reference, or whose channels echo each other")
+    return Corpus(Dataset(reference), {"watson": Dataset(heard)} if outputs else {}, notes, nbest=nbest)
+
+
+def _by_speaker(entries: list[Entry], reference: Transcript, heard: Transcript) -> list[Entry]:
+    """Watson's files name channels, and the lists must name the reference's utterances."""
+    speakers = reference_speakers(reference, heard)
+    names = {utterance_id(channel): utterance_id((channel[0], speaker)) for channel, speaker in speakers.items()}
+    return [replace(entry, utterance=names[entry.utterance]) for entry in entries if entry.utterance in names]
 
 
 def _read_times(path: Path) -> Transcript:

@@ -32,6 +32,10 @@ class Lists:
 
     @classmethod
     def of(cls, entries: list[Entry], reference: Transcript) -> "Lists":
+        """Recordings with no list are left out, as they are of stage 1's word error."""
+        listed = {entry.utterance for entry in entries}
+        recordings = {key[0] for key in reference.streams if utterance_id(key) in listed}
+        reference = reference.take(np.array([name in recordings for name in reference.recording], dtype=bool))
         streams = {utterance_id(key): rows for key, rows in reference.streams.items()}
         entries = [entry for entry in entries if entry.utterance in streams]
         segments: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
