@@ -58,6 +58,6 @@ def run(words: Transcript, sizes: tuple[int, ...] = (MINUTE, HUNDRED_HOURS)) -> 
             show("`features` to ark", *measure(*COMMAND, "features", ctm, "-o", folder / "feats.ark"))
             show("`features` to CSV", *measure(*COMMAND, "features", ctm))
             show("`validate-data`", *measure(*COMMAND, "validate-data", folder / "data"))
+            show("`segment`, default model", *measure(*COMMAND, "segment", ctm))
             if size == MINUTE:
-                show("`segment`, default model", *measure(*COMMAND, "segment", ctm))
                 show("`plot`", *measure(*COMMAND, "plot", ctm, "-o", folder / "plot.png"))
