@@ -98,7 +98,7 @@ def test_rescoring_counts_errors_by_segment():
     lists = Lists.of([Entry("A-call", *head, 0, 0, Transcript.of(text.split())) for *head, text in texts], reference)
     assert lists.errors.tolist() == [[0, 0, 1], [0, 0, 0], [0, 1, 0], [2, 0, 0]]
     oracle = find_task("rescore").score({}, lists.outputs(lists.best(-lists.errors.sum(axis=1))))
-    assert oracle.row["wer"] == pytest.approx(40)
+    assert oracle.row["wer"] == pytest.approx(25)  # the recording with no list is left out
 
 
 def test_duration_statistics_come_from_train(mini):
