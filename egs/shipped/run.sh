@@ -57,17 +57,17 @@ fi
 if at 2; then
   mix changelog=0.25 news=0.08 interviews=0.12 speeches=0.12 earnings=0.55 vendors=0.14 ami=0.1 icsi=0.53 \
     librispeech=0.05 queen=0.015
-  train default --encoder "$work/encoder" "$work/default" "${sources[@]}" "${dev[@]}"
+  train default --encoder "$work/encoder" "$work/trained/default" "${sources[@]}" "${dev[@]}"
 fi
 
 if at 3; then
   mix changelog=20 news=0.5 interviews=4 speeches=5 earnings=4.5 vendors=0.4 ami=1.6 icsi=3.2 librispeech=0.15 queen=0.06
-  train fast --teacher "$work/default" "$work/fast" "${sources[@]}" "${dev[@]}"
+  train fast --teacher "$work/trained/default" "$work/trained/fast" "${sources[@]}" "${dev[@]}"
 fi
 
 if at 4; then
   mix changelog=9 interviews=1.7 speeches=1.6 earnings=2.3 vendors=0.17 ami=1.5 icsi=2.1 librispeech=0.07 queen=0.03
-  train endpoint "$work/live" "${sources[@]}" "${timed_dev[@]}"
+  train endpoint "$work/trained/live" "${sources[@]}" "${timed_dev[@]}"
 fi
 
 if at 5; then
@@ -75,6 +75,10 @@ if at 5; then
     [ -d "${PROSODIC_CORPORA:-/dev/null}/$corpus" ] || "local/$corpus.sh" "$work/$corpus/corpus"
   done
   egs/shipped/list_pairs.sh "$work" >"$work/pairs"
+  for model in default fast live; do # the fits change a model in place, and a changed output would be trained again
+    mkdir -p "$work/$model"
+    cp "$work/trained/$model"/*.{json,onnx} "$work/$model"
+  done
   for model in default fast; do
     fit_audio "$model" sentence librispeech
     fit_audio "$model" ending queen
@@ -84,5 +88,5 @@ if at 5; then
   prosodic fit-endpoint "$work/default" "$work/live" "${timed_dev[@]}"
   prosodic fit-partner "$work/default" "$work/fast" "${timed_dev[@]}" --dev written "$(data queen/dev_ref)"
   prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
-  echo "To ship them, copy the *.json and *.onnx of $work/{default,fast,live} to prosodic/tagger/shipped/."
+  echo "To ship them, copy $work/{default,fast,live} and $work/topics/topics.json to prosodic/tagger/shipped/."
 fi
