@@ -11,6 +11,7 @@ env/bin/pip wheel --quiet --no-deps --wheel-dir dist "git+file://$root"
 env/bin/pip install --quiet dist/*.whl
 env/bin/prosodic recipe recipe
 env/bin/prosodic segment recipe/egs/example.ctm | grep -x 'anna: Thanks for coming in.'
+env/bin/prosodic stream <recipe/egs/example.vosk | grep 'Thanks for coming in.' >/dev/null
 recipe/run.sh --stop-stage 1 >run.log
 test -s recipe/egs/mini/data/test_asr-synthetic/labels.sentence
 git -C "$root" ls-tree -r --name-only HEAD prosodic | (cd env/lib/python*/site-packages && xargs ls >/dev/null)
