@@ -114,7 +114,7 @@ def entry_of(found: dict[Any, Any]) -> Entry | dict[Any, Any]:
         speaker,
         None if channel is None else _name(channel[0] if type(channel) is list and channel else channel),
         math.exp(min(confidence, 0)) if "logprob" in plan.spelled else confidence,
-        PARTIAL if is_partial else None if kind is None else _word(kind),
+        PARTIAL if is_partial else _word(kind),
         None if language is None else _word(language),
         None if recording is None else _recording(found, recording),
         None if sentence_end is None else (sentence_end, _word(found.get("text"))),
