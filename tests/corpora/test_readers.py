@@ -12,6 +12,7 @@ from prosodic.core.transcript import Transcript
 from prosodic.formats.datadir import write_datadir
 from prosodic.formats.spans import Span
 from prosodic.formats.transcripts.textgrid import format_textgrid
+from prosodic.recipe.corpora.leaks import stretched_times
 from prosodic.recipe.corpora.splits import split_recordings
 from prosodic.recipe.corpora.swda import cluster_act
 from prosodic.recipe.stages.prepare import read_corpus
@@ -172,6 +173,7 @@ def test_an_unlisted_corpus_is_split_by_speaker(tmp_path):
 
 def real(corpora, name):
     corpus = read_corpus(name, corpora / name)
+    assert not stretched_times(corpus.reference.transcript)
     splits = split_recordings(corpus.reference.transcript, ROOT / "egs" / name, {})
     assert sum(map(len, splits.values())) == len(set().union(*splits.values()))
     return {split: corpus.reference.only(names).transcript for split, names in splits.items()}

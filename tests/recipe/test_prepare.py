@@ -65,8 +65,5 @@ def test_the_other_corpora_in_revs_repository_are_not_read(tmp_path):
     assert list(read_corpus("earnings", write_files(tmp_path, files)).reference.transcript.recordings) == ["0"]
 
 
-def test_of_the_real_corpora_only_ami_leaks(corpora):
-    names = ("ami", "icsi", "earnings", "swbd")
-    assert [name for name in names if stretched_times(read_corpus(name, corpora / name).reference.transcript)] == [
-        "ami"
-    ]
+def test_real_ami_leaks(corpora):
+    assert stretched_times(read_corpus("ami", corpora / "ami").reference.transcript)
