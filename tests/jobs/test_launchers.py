@@ -25,6 +25,10 @@ def is_unlocked(path):
     return True
 
 
+def has_empty_queue(launcher):
+    return not subprocess.check_output(["qstat"] if launcher.name == "queue.pl" else ["squeue", "-h"])
+
+
 def test_array_substitution_quoting_and_threads(launcher, monkeypatch):
     monkeypatch.setenv("FROM_CALLER", "yes")
     monkeypatch.setenv("OMP_NUM_THREADS", "9")
@@ -71,7 +75,7 @@ def test_a_signal_ends_the_jobs_and_their_children(launcher, wait_for, number):
     assert launcher.finish(process) == (-number, "")
     wait_for(lambda: is_unlocked("lock.1"))
     if launcher.name != "run.pl":
-        wait_for(lambda: not subprocess.check_output(["qstat"] if launcher.name == "queue.pl" else ["squeue", "-h"]))
+        wait_for(lambda: has_empty_queue(launcher))
     assert not Path("started.2").exists()
 
 
@@ -109,7 +113,7 @@ def test_a_job_in_the_error_state_fails_and_is_deleted(launcher, wait_for):
     status, errors = launcher("-wd", "/no/such/folder", "JOB=1:2", "log/JOB.log", "true")
     assert status == 1
     assert "Grid Engine could not run it" in errors
-    wait_for(lambda: not subprocess.check_output(["qstat"]))
+    wait_for(lambda: has_empty_queue(launcher))
 
 
 @on_clusters
@@ -117,7 +121,7 @@ def test_a_status_that_a_shared_disk_shows_late_is_waited_for(launcher, wait_for
     monkeypatch.delenv("PROSODIC_SYNC_SECONDS")
     process = launcher.start("JOB=1:1", "log/JOB.log", "touch", "ran", ";", "kill", "-9", "$$")
     wait_for(Path("ran").exists)
-    wait_for(lambda: not subprocess.check_output(["qstat"] if launcher.name == "queue.pl" else ["squeue", "-h"]))
+    wait_for(lambda: has_empty_queue(launcher))
     with pytest.raises(subprocess.TimeoutExpired):
         process.wait(timeout=15)
     Path(f"q/sync/done.{process.pid}.1").write_text("0\n")

@@ -1,6 +1,6 @@
 """Every table, made from the rows of `results.json` alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from prosodic.features.columns import PROSODIC_GROUPS, group_of
 from prosodic.recipe.report import published
@@ -68,6 +68,11 @@ def _with_reduction(error: float, chance: float) -> str:
     return f"{error:.2f} ({100 * (1 - error / chance) if chance else 0:.1f})"
 
 
+def _with_figures(lines: Iterable[Sequence[str]], labels: int = 1) -> list[Sequence[str]]:
+    """The lines that have something after their first `labels` cells."""
+    return [line for line in lines if any(line[labels:])]
+
+
 def _is_of(rows: Sequence[Row], corpus: str) -> bool:
     return any(row.get("corpus") == corpus for row in rows)
 
@@ -83,14 +88,15 @@ def _meeting_table(rows: Sequence[Row]) -> Grid:
                 line.append(_with_reduction(error, shared["chance"]) if paper and error is not None else "")
                 if has_paper:
                     line.append(_with_reduction(paper[place], paper[0]) if paper else "")
-            lines += [line] if any(line[2:]) else []
+            lines.append(line)
     header = ["words", "features", *(cell for name in _SYSTEMS.values() for cell in [name, *["paper"] * has_paper])]
     notes = [published.MEETING_NOTE] * has_paper
     if rates := [f"{name} {row['recogniser_wer']:.1f}%" for name, row in conditions.items() if "recogniser_wer" in row]:
         notes.append(f"Word error here: {', '.join(rates)}.")
     if prosodic := [row["evidence"] for row in rows if (row["system"], row["features"]) == ("hmm", "prosody")]:
         notes.append(f"Prosody here is from: {', '.join(prosodic[0])}.")
-    return Grid("table1", "Table 1. Boundary error in percent (reduction over chance)", header, lines, " ".join(notes))
+    title = "Table 1. Boundary error in percent (reduction over chance)"
+    return Grid("table1", title, header, _with_figures(lines, labels=2), " ".join(notes))
 
 
 def _usage_table(rows: Sequence[Row]) -> Iterator[Grid]:
@@ -127,7 +133,7 @@ def _survey_tables(task: str, rows: Sequence[Row]) -> Iterator[Grid]:
             header.append(f"paper {words}")
             columns.append(list(map(str, figures)))
         note = published.SURVEY_NOTES[task] if papers else _NOTES["topic"] if task == "topic" else ""
-        yield Grid(name, title, header, [line for line in zip(*columns, strict=True) if any(line[1:])], note)
+        yield Grid(name, title, header, _with_figures(zip(*columns, strict=True)), note)
 
 
 def _tested_figure(row: Row, key: str) -> str:
@@ -147,13 +153,12 @@ def _conclusions(rows: Sequence[Row]) -> Grid:
             else:
                 holds = "yes" if test["gain"] > 0 and test["p"] < _SIGNIFICANT else "no"
                 line.append(f"{holds} ({test['gain']:+.2f}, {p_value(test['p'])})")
-        lines += [line] if any(line[1:]) else []
+        lines.append(line)
     note = (
         f"In brackets: points of error gained, and p of a paired test by recording. Yes needs p below {_SIGNIFICANT}."
     )
-    return Grid(
-        "conclusions", "Do the four conclusions of Kolář et al. hold?", ["conclusion", *_conditions(rows)], lines, note
-    )
+    title = "Do the four conclusions of Kolář et al. hold?"
+    return Grid("conclusions", title, ["conclusion", *_conditions(rows)], _with_figures(lines), note)
 
 
 def p_value(value: float) -> str:

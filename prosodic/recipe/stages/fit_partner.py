@@ -11,6 +11,7 @@ from prosodic.core.arrays import Floats
 from prosodic.core.errors import InputError
 from prosodic.tagger.heads import output_slices
 from prosodic.tagger.runtime import Tagger
+from prosodic.tagger.train.calibrate import dev_logits, dev_targets
 from prosodic.tagger.train.sources import Source
 
 _FEWEST = 100  # words that are not of an output's commonest class, to fit its weights
@@ -25,8 +26,7 @@ def fit_partner(folder: Path, partner_folder: Path, dev_sets: Sequence[Source]) 
     timed = np.concatenate([dev.transcript.timed for dev in dev_sets])
     if not timed.any():
         raise InputError("the dev sets have no word times", "Give some that have.")
-    wanted = np.concatenate([dev.targets(dev.transcript, description.outputs) for dev in dev_sets])
-    own, other = (np.concatenate([model.logits(dev.transcript) for dev in dev_sets]) for model in (tagger, partner))
+    own, other, wanted = dev_logits(tagger, dev_sets), dev_logits(partner, dev_sets), dev_targets(tagger, dev_sets)
     description.partner, description.partner_weights = partner_folder.resolve().name, {}
     for output, columns in output_slices(description.outputs).items():
         cells = timed & wanted[:, columns].any(axis=1), columns

@@ -10,9 +10,13 @@ from prosodic.tagger.runtime import Tagger
 from prosodic.tagger.train.sources import Source
 
 
-def _dev_logits(tagger: Tagger, dev: Source) -> Floats:
-    given = tagger.description.given_sentences
-    return tagger.logits(dev.transcript, dev.transcript.labelled_sentences() if given else None)
+def dev_logits(tagger: Tagger, dev_sets: Sequence[Source]) -> Floats:
+    given, sets = tagger.description.given_sentences, [dev.transcript for dev in dev_sets]
+    return np.concatenate([tagger.logits(words, words.labelled_sentences() if given else None) for words in sets])
+
+
+def dev_targets(tagger: Tagger, dev_sets: Sequence[Source]) -> Floats:
+    return np.concatenate([dev.targets(dev.transcript, tagger.description.outputs) for dev in dev_sets])
 
 
 def calibrate(tagger: Tagger, dev_sets: Sequence[Source]) -> None:
@@ -21,8 +25,7 @@ def calibrate(tagger: Tagger, dev_sets: Sequence[Source]) -> None:
     from sklearn.linear_model import LogisticRegression
 
     description = tagger.description
-    logits = np.concatenate([_dev_logits(tagger, part) for part in dev_sets])
-    wanted = np.concatenate([part.targets(part.transcript, description.outputs) for part in dev_sets])
+    logits, wanted = dev_logits(tagger, dev_sets), dev_targets(tagger, dev_sets)
     for output, columns in output_slices(description.outputs).items():
         known = wanted[:, columns].any(axis=1)
         scores, truth = logits[known, columns], wanted[known, columns].argmax(axis=1)
