@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from helpers import ROOT, prosodic
@@ -46,8 +47,18 @@ def test_python_examples(scratch, session):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
+    assert dead_links(page) == []
+
+
+def test_links_lead_somewhere_in_a_recipe_directory(tmp_path):
+    prosodic("recipe", tmp_path)
+    assert {page: dead for page in tmp_path.rglob("*.md") if (dead := dead_links(page))} == {}
+    assert "shipped/README.md" in (tmp_path / "docs/models.md").read_text()
+
+
+def dead_links(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    return [target for target in targets if not (page.parent / unquote(target.removeprefix("file://"))).exists()]
 
 
 def test_every_tool_and_step_has_help():

@@ -1,5 +1,6 @@
 """Lays out a recipe directory from an installed package."""
 
+import re
 import shlex
 import shutil
 import sysconfig
@@ -8,6 +9,8 @@ from pathlib import Path
 import prosodic
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_text, write_text
+
+_INTO_THE_PACKAGE = re.compile(r"\]\((\.\./)+prosodic/")  # a page's link
 
 
 def lay_out(folder: Path) -> None:
@@ -22,6 +25,8 @@ def lay_out(folder: Path) -> None:
         shutil.copyfile(source, target)
         if source.read_bytes().startswith(b"#!"):
             target.chmod(0o755)
+        if source.suffix == ".md":
+            write_text(target, _INTO_THE_PACKAGE.sub(f"]({package.as_uri()}/", read_text(source)))
     installed = shlex.quote(sysconfig.get_path("scripts"))
     write_text(
         folder / "path.sh", read_text(folder / "path.sh").replace('"$PROSODIC_ROOT/.venv/bin:', f'{installed}":')
