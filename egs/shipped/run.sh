@@ -79,6 +79,7 @@ if at 5; then
     mkdir -p "$work/$model"
     cp "$work/trained/$model"/*.{json,onnx} "$work/$model"
   done
+  prosodic fit-partner "$work/default" "$work/fast" "${dev[@]}" # first, since the other fits build on its logits
   for model in default fast; do
     fit_audio "$model" sentence librispeech
     fit_audio "$model" ending queen
@@ -86,7 +87,6 @@ if at 5; then
   done
   fit_audio live finished-100 librispeech
   prosodic fit-endpoint "$work/default" "$work/live" "${timed_dev[@]}"
-  prosodic fit-partner "$work/default" "$work/fast" "${timed_dev[@]}" --dev written "$(data queen/dev_ref)"
   prosodic train-topics "$work/topics" --train "$work"/{icsi,ami}/data/train_ref --dev "$work"/{icsi,ami}/data/dev_ref
   echo "To ship them, copy $work/{default,fast,live} and $work/topics/topics.json to prosodic/tagger/shipped/."
 fi

@@ -1,4 +1,4 @@
-"""Fit how much of a second tagger's opinion a tagger takes where words have times."""
+"""Fit how much of a second tagger's opinion a tagger takes."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -37,8 +37,9 @@ class Description:
     # For each output of the live model: the weights of its log-odds and of this tagger's encoder's, and a shift.
     endpoint: dict[str, list[float]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)  # of names such as iPhone, by token
-    partner: str = ""  # the name of a folder beside this one, whose tagger has a say where words have times
+    partner: str = ""  # the name of a folder beside this one, whose tagger also has a say
     partner_weights: dict[str, list[float]] = field(default_factory=dict)  # by output: of our logits, and of its own
+    untimed_partner_weights: dict[str, list[float]] = field(default_factory=dict)  # the same, where there are no times
 
     def save(self, folder: Path) -> None:
         write_json(folder / DESCRIPTION, {"format": _FORMAT, **asdict(self)}, indent=None)

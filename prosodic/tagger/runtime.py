@@ -96,12 +96,13 @@ class Tagger:
         So is a `live` stream, and of that alone the logits are wanted.
         """
         logits = self._own_logits(transcript, sentences, jobs, excerpt, live)
-        if self.partner and (timed := transcript.timed).any():
-            second = self.partner.logits(transcript, sentences, jobs, excerpt, live)
-            slices = output_slices(self.description.outputs)
-            for output, (own, other) in self.description.partner_weights.items():
-                cells = timed, slices[output]
-                logits[cells] = own * logits[cells] + other * second[cells]
+        if self.partner:
+            second, shape = self.partner.logits(transcript, sentences, jobs, excerpt, live), self.description
+            slices, timed = output_slices(shape.outputs), transcript.timed
+            for rows, weights in ((timed, shape.partner_weights), (~timed, shape.untimed_partner_weights)):
+                for output, (own, other) in weights.items():
+                    cells = rows, slices[output]
+                    logits[cells] = own * logits[cells] + other * second[cells]
         return logits
 
     def _own_logits(

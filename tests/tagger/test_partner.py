@@ -24,13 +24,15 @@ def blind(tmp_path):
     return tmp_path / "blind"
 
 
-def test_the_partner_has_a_say_only_in_timed_recordings(blind):
-    replace(Description.load(blind), partner="good", partner_weights={"comma": [0.25, 0.5]}).save(blind)
+def test_timed_and_untimed_recordings_each_have_their_weights(blind):
+    weights = {"partner_weights": {"comma": [0.25, 0.5]}, "untimed_partner_weights": {"comma": [0.75, 0.125]}}
+    replace(Description.load(blind), partner="good", **weights).save(blind)
     said, start = ["well", "we", "did", "it"] * 2, np.array([np.nan] * 4 + [0, 1, 1.4, 1.8])
     words = Transcript.of(said, start, start + 0.3, recording=["bare"] * 4 + ["timed"] * 4)
     expected, other = Tagger.load_alone(blind).logits(words), Tagger.load(FAST).logits(words)
     comma = output_slices(Description.load(blind).outputs)["comma"]
     assert not np.allclose(expected[:, comma], other[:, comma])
+    expected[:4, comma] = 0.75 * expected[:4, comma] + 0.125 * other[:4, comma]
     expected[4:, comma] = 0.25 * expected[4:, comma] + 0.5 * other[4:, comma]
     assert Tagger.load(blind).logits(words) == pytest.approx(expected, abs=1e-5)
 
@@ -41,6 +43,7 @@ def test_fitting_leans_on_the_better_tagger(blind, mini):
     words, tagger = read_datadir(dev).transcript, Tagger.load(blind)
     own, other = tagger.description.partner_weights["sentence.acts"]
     assert own < other and "story" not in tagger.description.partner_weights  # there are no labels for it
+    assert tagger.description.untimed_partner_weights["sentence.acts"] != [own, other]
 
     def errors(model):
         ends = model.posteriors(model.logits(words))["sentence.acts"][:, 1] > 0.5
