@@ -1,4 +1,4 @@
-"""Fine-tune a pretrained encoder on words alone, resuming from its last checkpoint."""
+"""Fine-tune a pretrained encoder, resuming from its last checkpoint."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -11,6 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, help="folder for the checkpoint and the finished encoder")
     add_sources(parser)
     add_config(parser)
+    parser.add_argument("--start", type=Path, metavar="DIR", help="go on from the finished encoder in this folder")
 
 
 def run(args: Namespace) -> None:
@@ -20,4 +21,4 @@ def run(args: Namespace) -> None:
     settings, sources = read_settings(EncoderSettings(), args.config), training_sources(args)
     from prosodic.tagger.train.fit import fit_encoder
 
-    fit_encoder(sources, settings, args.out)
+    fit_encoder(sources, settings, args.out, args.start)

@@ -9,11 +9,13 @@ import pytest
 from helpers import prosodic, write_files
 
 from prosodic import Segmenter
+from prosodic.core.errors import InputError
+from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.formats.datadir import read_datadir
 from prosodic.recipe.corpora.synthetic.script import BACKCHANNELS, vocabulary
 from prosodic.recipe.stages.training_data import for_task, read_source
-from prosodic.tagger.inputs import STANDARD
-from prosodic.tagger.runtime import Tagger
+from prosodic.tagger.inputs import STANDARD, input_matrix
+from prosodic.tagger.runtime import DURATIONS, Tagger
 from prosodic.tagger.settings import EncoderSettings, TaggerSettings
 from prosodic.tagger.words import WordEncoder
 
@@ -60,22 +62,72 @@ def test_large_model_learns_and_teaches_a_small_one(mini, settings, tmp_path):
     assert json.loads((small / "tagger.json").read_text())["inputs"] == list(STANDARD)
 
 
-def test_an_encoder_learns_is_exported_faithfully_and_carries_a_tagger(mini, settings, tmp_path):
+@pytest.fixture(scope="module")
+def encoder_settings(settings):
+    schedule = {"words": 40_000, "max_passes": 99, "round_words": 20_000, "learning_rate": 0.005, "encoder_rate": 0.005}
+    return EncoderSettings(settings.encoder, 0, 16, "sentence", width=48, margin=8, batch=6, **schedule)
+
+
+def train_encoder(mini, settings, out, start=None):
+    from prosodic.tagger.train.fit import fit_encoder
+
+    fit_encoder([read_source(mini / "data/train_ref", "acts")], settings, out, start)
+    return out
+
+
+@pytest.fixture(scope="module")
+def encoder(mini, encoder_settings, tmp_path_factory):
+    return train_encoder(mini, encoder_settings, tmp_path_factory.mktemp("trained"))
+
+
+def encoder_logits(mini, folder, network=None, times=True):
+    """For one speaker of the test set, from the exported encoder, or from a torch network in its place."""
+    encoder, words = WordEncoder.load(folder), read_datadir(mini / "data/test_ref").transcript
+    if network:
+        encoder = replace(
+            encoder, run=lambda _, given: network(*map(torch.from_numpy, given.values())).detach().numpy()
+        )
+    rows = max(words.streams.values(), key=len)
+    features = input_matrix(
+        words if times else words.without_times(), STANDARD, DurationStatistics.load(folder / DURATIONS)
+    )
+    logits = encoder.encode(encoder.speller.spell(words.tokens[rows].tolist()), True, True, features[rows])[:, -2:]
+    return logits, (words.labels["sentence"][rows] == "1").astype(int)
+
+
+def test_an_encoder_is_exported_faithfully(mini, encoder_settings, encoder):
     from safetensors.torch import load_file
 
     from prosodic.tagger.train.encoder_network import EncoderNetwork
-    from prosodic.tagger.train.fit import fit_encoder
 
-    shape = EncoderSettings(settings.encoder, 0, 16, "sentence", 40_000, 99, 20_000, 48, 8, 6, 0.005, 0.005)
-    fit_encoder([read_source(mini / "data/train_ref", "acts")], shape, tmp_path / "encoder")
-    encoder, network = WordEncoder.load(tmp_path / "encoder"), EncoderNetwork(shape, 2)
-    stored = load_file(tmp_path / "encoder/checkpoint.safetensors")
+    network, stored = EncoderNetwork(encoder_settings, len(STANDARD), 2), load_file(encoder / "checkpoint.safetensors")
     network.load_state_dict({name[8:]: value for name, value in stored.items() if name.startswith("network/")})
-    trained = replace(encoder, run=lambda _, inputs: network(*map(torch.from_numpy, inputs.values())).detach().numpy())
-    spelled = encoder.speller.spell(read_datadir(mini / "data/test_ref").transcript.tokens[:300].tolist())
-    exported, exact = encoder.encode(spelled, True, True)[:, -2:], trained.encode(spelled, True, True)
+    exported, exact = encoder_logits(mini, encoder)[0], encoder_logits(mini, encoder, network)[0]
     assert np.abs(exported - exact).mean() < 0.05 * exact.std()
-    assert error(mini, train(mini, settings, tmp_path / "top", encoder=tmp_path / "encoder")) < 0.1
+
+
+def test_an_encoder_learns_from_times(mini, encoder):
+    def log_loss(logits, truth):
+        return torch.nn.functional.cross_entropy(torch.from_numpy(logits), torch.from_numpy(truth))
+
+    assert log_loss(*encoder_logits(mini, encoder)) < 0.9 * log_loss(*encoder_logits(mini, encoder, times=False))
+
+
+def test_an_encoder_carries_a_tagger_that_reads_all_its_features(mini, settings, encoder, tmp_path):
+    assert error(mini, train(mini, settings, tmp_path / "top", encoder=encoder)) < 0.1
+    with pytest.raises(InputError, match="reads features that this tagger leaves out"):
+        train(mini, replace(settings, exclude="pause"), tmp_path / "deaf", encoder=encoder)
+
+
+@pytest.mark.parametrize("prosody", [True, False])
+def test_training_goes_on_from_an_exported_encoder(mini, encoder_settings, tmp_path, prosody):
+    first = train_encoder(mini, replace(encoder_settings, prosody=prosody, words=10_000), tmp_path / "first")
+    standstill = replace(encoder_settings, words=500, learning_rate=0, encoder_rate=0, frozen_layers=1, seed=1)
+    before = encoder_logits(mini, first)[0]
+    after = encoder_logits(mini, train_encoder(mini, standstill, tmp_path / "second", first))[0]
+    assert np.abs(after - before).mean() < 0.05 * before.std()
+    with pytest.raises(InputError, match="another shape"):
+        train_encoder(mini, replace(standstill, vector=8), tmp_path / "narrow", first)
 
 
 @pytest.mark.parametrize("kind", ["distilbert", "electra", "roberta", "xlm-roberta"])
@@ -83,16 +135,13 @@ def test_the_usual_encoders_train_and_export(mini, settings, tmp_path, kind):
     """Tiny ones with random weights, which show that each architecture fits, and nothing about accuracy."""
     import transformers
 
-    from prosodic.tagger.train.fit import fit_encoder
-
     tokenizer = transformers.AutoTokenizer.from_pretrained(settings.encoder)
     sizes = {"vocab_size": len(tokenizer), "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
     config = transformers.AutoConfig.for_model(kind, intermediate_size=16, hidden_dim=16, pad_token_id=0, **sizes)
     for part in (tokenizer, transformers.AutoModel.from_config(config)):
         part.save_pretrained(tmp_path / kind)
-    shape = EncoderSettings(str(tmp_path / kind), 1, 8, "sentence", 1000, 1, 1000, 48, 8)
-    fit_encoder([read_source(mini / "data/train_ref", "acts")], shape, tmp_path / "encoder")
-    encoder = WordEncoder.load(tmp_path / "encoder")
+    shape = EncoderSettings(str(tmp_path / kind), 1, 8, "sentence", words=1000, width=48, margin=8)
+    encoder = WordEncoder.load(train_encoder(mini, shape, tmp_path / "encoder"))
     found = encoder.encode(encoder.speller.spell(["so", "the", "budget"] * 30), True, True)
     assert found.shape == (90, encoder.columns) and np.isfinite(found).all()
 
