@@ -151,7 +151,9 @@ class Tagger:
         """What the network reads of each word of the share, then one row of padding."""
         if isinstance(self.words, WordPieces):
             return spelled[np.concatenate([*(codes[stretch.rows] for stretch in share), [-1]])]
-        vectors = [self.words.encode(spelled[codes[rows]], *edges, features[rows]) for rows, _, *edges in share]
+        vectors = [
+            self.words.encode(spelled[codes[rows]], opens, closes, features[rows]) for rows, _, opens, closes in share
+        ]
         return np.concatenate([*vectors, np.zeros_like(vectors[0][:1])])
 
     def _tag(self, share: list[_Stretch], said: Array, features: Floats) -> Floats:

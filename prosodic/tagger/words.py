@@ -77,7 +77,8 @@ class WordEncoder:
         stored = read_versioned(folder / ENCODER, _FORMAT)
         try:
             del stored["format"]
-            shape = EncoderShape(**stored | {"frame": Frame(*stored["frame"])})
+            stored["frame"] = Frame(*stored["frame"])
+            shape = EncoderShape(**stored)
         except (LookupError, TypeError):
             raise InputError("the encoder is damaged", "Copy or train it again.", path=folder / ENCODER) from None
         return cls(shape, Speller(load_tokenizer(folder), shape.frame), load_network(folder / ENCODER_NETWORK))
