@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 help_message="Usage: $0 [--cmd CMD] [--gpu N] [--encoder-config FILE] [--start DIR] <out> <source>...
-Fine-tunes a pretrained encoder, or with --start the encoder of a finished model, such as the default one.
+Fine-tunes a pretrained encoder on words alone. With --start, it goes on from the encoder of a finished model.
 A source is '--train STYLE SHARE DATA' or '--without NAMES DATA'.
 A stopped training goes on from its last checkpoint."
 . utils/step.sh

@@ -51,15 +51,12 @@ fi
 if at 1; then
   mix changelog=1.75 news=0.22 interviews=0.65 speeches=0.85 earnings=0.85 vendors=0.07 ami=0.42 icsi=1.0 \
     librispeech=0.025 queen=0.03
-  steps/train_encoder.sh --cmd "$cmd" --encoder-config conf/tagger/encoder-words.conf "$work/encoder-words" "${sources[@]}"
-  mix changelog=0.85 news=0.06 interviews=0.28 speeches=0.3 earnings=1.0 vendors=0.1 ami=0.2 icsi=0.55 \
-    librispeech=0.04 queen=0.025
-  steps/train_encoder.sh --cmd "$cmd" --start "$work/encoder-words" "$work/encoder" "${sources[@]}"
+  steps/train_encoder.sh --cmd "$cmd" "$work/encoder" "${sources[@]}"
 fi
 
 if at 2; then
-  mix changelog=0.13 news=0.05 interviews=0.06 speeches=0.05 earnings=0.16 vendors=0.04 ami=0.04 icsi=0.17 \
-    librispeech=0.015 queen=0.005
+  mix changelog=0.25 news=0.08 interviews=0.12 speeches=0.12 earnings=0.55 vendors=0.14 ami=0.1 icsi=0.53 \
+    librispeech=0.05 queen=0.015
   train default --encoder "$work/encoder" "$work/trained/default" "${sources[@]}" "${dev[@]}"
 fi
 

@@ -1,4 +1,4 @@
-"""Fine-tune a pretrained encoder, resuming from its last checkpoint."""
+"""Fine-tune a pretrained encoder on words alone, resuming from its last checkpoint."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -65,11 +65,6 @@ def chosen_inputs(names: Sequence[str], include: str, exclude: str) -> list[str]
     return [name for name, source in sources.items() if source not in COLUMNS or chosen([source], include, exclude)]
 
 
-def as_last_word(row: Floats) -> Floats:
-    """A word's `STANDARD` inputs as they would be if nothing had been heard after it."""
-    return np.where(np.isin(STANDARD, CAUSAL), row, np.equal(STANDARD, "stream.ends"))
-
-
 def copy_names(window: int) -> list[str]:
     places = [*range(1, window + 1), "with_next", "with_previous"] if window else []
     return [f"copy.{direction}.{place}" for direction in ("ahead", "behind") for place in places]

@@ -117,7 +117,7 @@ class Tagger:
 
         def tag(share: list[_Stretch]) -> None:
             rows = np.concatenate([*(stretch.rows for stretch in share), [-1]])
-            found = self._tag(share, self._said(share, spelled, codes, features), features[rows])
+            found = self._tag(share, self._said(share, spelled, codes), features[rows])
             first = 0
             for stretch in share:
                 logits[stretch.rows[stretch.answered]] = found[first : first + len(stretch.rows)][stretch.answered]
@@ -147,13 +147,11 @@ class Tagger:
         if share:
             yield share
 
-    def _said(self, share: list[_Stretch], spelled: Integers, codes: Integers, features: Floats) -> Array:
+    def _said(self, share: list[_Stretch], spelled: Integers, codes: Integers) -> Array:
         """What the network reads of each word of the share, then one row of padding."""
         if isinstance(self.words, WordPieces):
             return spelled[np.concatenate([*(codes[stretch.rows] for stretch in share), [-1]])]
-        vectors = [
-            self.words.encode(spelled[codes[rows]], opens, closes, features[rows]) for rows, _, opens, closes in share
-        ]
+        vectors = [self.words.encode(spelled[codes[part.rows]], part.opens, part.closes) for part in share]
         return np.concatenate([*vectors, np.zeros_like(vectors[0][:1])])
 
     def _tag(self, share: list[_Stretch], said: Array, features: Floats) -> Floats:

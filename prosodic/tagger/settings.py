@@ -7,13 +7,12 @@ _ALL_HEADS = "sentence,ending,comma,case,disfluency,reparandum,dialog-act,paragr
 
 @dataclass(frozen=True)
 class EncoderSettings:
-    """For fine-tuning a pretrained encoder."""
+    """For fine-tuning a pretrained encoder on words alone."""
 
     encoder: str = "distilbert/distilroberta-base"  # by hub name or folder
     frozen_layers: int = 1  # from the bottom; each saves time
     vector: int = 256  # the width of what it says of each word
     heads: str = _ALL_HEADS
-    prosody: bool = True  # read times and speakers beside the words
     words: int = 6_000_000  # seen in all
     max_passes: int = 3  # but no more than this many times the training data
     round_words: int = 150_000  # between checkpoints
@@ -22,7 +21,7 @@ class EncoderSettings:
     batch: int = 12  # windows of full width
     learning_rate: float = 1e-3
     encoder_rate: float = 1.2e-4
-    degradation: float = 0.5  # how often evidence is spoiled or dropped, from 0 to 1
+    degradation: float = 0.5  # how often words are spoiled and speakers merged, from 0 to 1
     seed: int = 0
 
 

@@ -1,6 +1,6 @@
 """The two ways in which words reach a network: as a few word pieces each, or as an encoder's vectors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -58,7 +58,6 @@ class EncoderShape:
     vector: int
     width: int  # of a window, in pieces
     margin: int
-    inputs: Sequence[str] = ()  # that it reads beside each word; a tagger's inputs begin with these
 
     def save(self, folder: Path) -> None:
         write_json(folder / ENCODER, {"format": _FORMAT, **asdict(self)})
@@ -66,7 +65,7 @@ class EncoderShape:
 
 @dataclass(frozen=True)
 class WordEncoder:
-    """A fine-tuned encoder."""
+    """A fine-tuned encoder. It reads words alone, so its output serves whatever the times turn out to be."""
 
     shape: EncoderShape
     speller: Speller
@@ -76,9 +75,7 @@ class WordEncoder:
     def load(cls, folder: Path) -> "WordEncoder":
         stored = read_versioned(folder / ENCODER, _FORMAT)
         try:
-            del stored["format"]
-            stored["frame"] = Frame(*stored["frame"])
-            shape = EncoderShape(**stored)
+            shape = EncoderShape(stored["outputs"], Frame(*stored["frame"]), *map(stored.__getitem__, _SIZES))
         except (LookupError, TypeError):
             raise InputError("the encoder is damaged", "Copy or train it again.", path=folder / ENCODER) from None
         return cls(shape, Speller(load_tokenizer(folder), shape.frame), load_network(folder / ENCODER_NETWORK))
@@ -88,21 +85,17 @@ class WordEncoder:
         """Of `encode`: a word's vector, then the encoder's own logits."""
         return self.shape.vector + sum(map(len, self.shape.outputs.values()))
 
-    def encode(
-        self, spelled: Integers, opens: bool, closes: bool, features: Floats | None = None, output: str = "words"
-    ) -> Floats:
-        """A row for each word of one speaker. `opens` and `closes` say whether that is all the speaker said.
-
-        Without `features`, which are rows of a tagger's inputs, it judges from the words alone.
-        """
-        count, parts = len(self.shape.inputs), []
-        features = np.zeros((len(spelled), count), dtype=np.float32) if features is None else features[:, :count]
+    def encode(self, spelled: Integers, opens: bool, closes: bool, output: str = "words") -> Floats:
+        """A row for each word of one speaker. `opens` and `closes` say whether that is all the speaker said."""
+        parts = []
         for read, answered in piece_windows((spelled >= 0).sum(axis=1), self.shape.width, self.shape.margin):
             window = self.speller.window(spelled[read], opens and read.start == 0, closes and read.stop == len(spelled))
-            inputs = {"pieces": window.pieces[None], "first": window.first, "last": window.last}
-            found = self.run(output, inputs | {"features": features[read]} if count else inputs)
+            found = self.run(output, {"pieces": window.pieces[None], "first": window.first, "last": window.last})
             parts.append(found[answered.start - read.start : answered.stop - read.start])
         return np.concatenate(parts)
+
+
+_SIZES = ("vector", "width", "margin")
 
 
 def piece_windows(counts: Integers, width: int, margin: int) -> Iterator[tuple[slice, slice]]:

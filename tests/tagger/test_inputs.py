@@ -9,7 +9,7 @@ from prosodic.core.punctuation import label_written
 from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.tagger.audio_head import AudioHead, Examples
-from prosodic.tagger.inputs import CAUSAL, STANDARD, as_last_word, copy_columns, input_matrix
+from prosodic.tagger.inputs import CAUSAL, copy_columns, input_matrix
 from prosodic.tagger.runtime import FAST, Tagger
 from prosodic.tagger.train.degrade import degrade_times, degrade_words
 from prosodic.tagger.train.roughen import roughen
@@ -48,15 +48,6 @@ def test_causal_inputs_do_not_change_when_later_words_come():
     whole = input_matrix(words, CAUSAL, statistics)
     for count in (1, 7, 60):
         assert np.array_equal(input_matrix(words.take(slice(count)), CAUSAL, statistics)[:-1], whole[:count])
-
-
-def test_a_last_words_inputs_are_those_of_speech_that_stops_there():
-    words = conversation(0, speakers=1)
-    statistics = DurationStatistics.estimate(words)
-    whole = input_matrix(words, STANDARD, statistics)
-    for count in (1, 7, 60):
-        stopped = input_matrix(words.take(slice(count)), STANDARD, statistics)
-        assert np.array_equal(as_last_word(whole[count - 1]), stopped[count - 1])
 
 
 def test_a_windows_result_does_not_depend_on_its_batch():

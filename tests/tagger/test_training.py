@@ -10,12 +10,11 @@ from helpers import prosodic, write_files
 
 from prosodic import Segmenter
 from prosodic.core.errors import InputError
-from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.formats.datadir import read_datadir
 from prosodic.recipe.corpora.synthetic.script import BACKCHANNELS, vocabulary
 from prosodic.recipe.stages.training_data import for_task, read_source
-from prosodic.tagger.inputs import STANDARD, input_matrix
-from prosodic.tagger.runtime import DURATIONS, Tagger
+from prosodic.tagger.inputs import STANDARD
+from prosodic.tagger.runtime import Tagger
 from prosodic.tagger.settings import EncoderSettings, TaggerSettings
 from prosodic.tagger.words import WordEncoder
 
@@ -80,19 +79,14 @@ def encoder(mini, encoder_settings, tmp_path_factory):
     return train_encoder(mini, encoder_settings, tmp_path_factory.mktemp("trained"))
 
 
-def encoder_logits(mini, folder, network=None, times=True):
-    """For one speaker of the test set, from the exported encoder, or from a torch network in its place."""
+def encoder_logits(mini, folder, network=None):
+    """From the exported encoder, or from a torch network in its place."""
     encoder, words = WordEncoder.load(folder), read_datadir(mini / "data/test_ref").transcript
     if network:
         encoder = replace(
             encoder, run=lambda _, given: network(*map(torch.from_numpy, given.values())).detach().numpy()
         )
-    rows = max(words.streams.values(), key=len)
-    features = input_matrix(
-        words if times else words.without_times(), STANDARD, DurationStatistics.load(folder / DURATIONS)
-    )
-    logits = encoder.encode(encoder.speller.spell(words.tokens[rows].tolist()), True, True, features[rows])[:, -2:]
-    return logits, (words.labels["sentence"][rows] == "1").astype(int)
+    return encoder.encode(encoder.speller.spell(words.tokens[:300].tolist()), True, True)[:, -2:]
 
 
 def test_an_encoder_is_exported_faithfully(mini, encoder_settings, encoder):
@@ -100,34 +94,23 @@ def test_an_encoder_is_exported_faithfully(mini, encoder_settings, encoder):
 
     from prosodic.tagger.train.encoder_network import EncoderNetwork
 
-    network, stored = EncoderNetwork(encoder_settings, len(STANDARD), 2), load_file(encoder / "checkpoint.safetensors")
+    network, stored = EncoderNetwork(encoder_settings, 2), load_file(encoder / "checkpoint.safetensors")
     network.load_state_dict({name[8:]: value for name, value in stored.items() if name.startswith("network/")})
-    exported, exact = encoder_logits(mini, encoder)[0], encoder_logits(mini, encoder, network)[0]
+    exported, exact = encoder_logits(mini, encoder), encoder_logits(mini, encoder, network)
     assert np.abs(exported - exact).mean() < 0.05 * exact.std()
 
 
-def test_an_encoder_learns_from_times(mini, encoder):
-    def log_loss(logits, truth):
-        return torch.nn.functional.cross_entropy(torch.from_numpy(logits), torch.from_numpy(truth))
-
-    assert log_loss(*encoder_logits(mini, encoder)) < 0.9 * log_loss(*encoder_logits(mini, encoder, times=False))
-
-
-def test_an_encoder_carries_a_tagger_that_reads_all_its_features(mini, settings, encoder, tmp_path):
+def test_an_encoder_carries_a_tagger(mini, settings, encoder, tmp_path):
     assert error(mini, train(mini, settings, tmp_path / "top", encoder=encoder)) < 0.1
-    with pytest.raises(InputError, match="reads features that this tagger leaves out"):
-        train(mini, replace(settings, exclude="pause"), tmp_path / "deaf", encoder=encoder)
 
 
-@pytest.mark.parametrize("prosody", [True, False])
-def test_training_goes_on_from_an_exported_encoder(mini, encoder_settings, tmp_path, prosody):
-    first = train_encoder(mini, replace(encoder_settings, prosody=prosody, words=10_000), tmp_path / "first")
+def test_training_goes_on_from_an_exported_encoder(mini, encoder_settings, encoder, tmp_path):
     standstill = replace(encoder_settings, words=500, learning_rate=0, encoder_rate=0, frozen_layers=1, seed=1)
-    before = encoder_logits(mini, first)[0]
-    after = encoder_logits(mini, train_encoder(mini, standstill, tmp_path / "second", first))[0]
+    before = encoder_logits(mini, encoder)
+    after = encoder_logits(mini, train_encoder(mini, standstill, tmp_path / "second", encoder))
     assert np.abs(after - before).mean() < 0.05 * before.std()
     with pytest.raises(InputError, match="another shape"):
-        train_encoder(mini, replace(standstill, vector=8), tmp_path / "narrow", first)
+        train_encoder(mini, replace(standstill, vector=8), tmp_path / "narrow", encoder)
 
 
 @pytest.mark.parametrize("kind", ["distilbert", "electra", "roberta", "xlm-roberta"])

@@ -14,7 +14,7 @@ from prosodic.pipeline.endpoint import SECONDS, Endpointer
 from prosodic.tagger.runtime import Tagger
 from prosodic.tagger.words import WordEncoder
 
-_MOST_WORDS = 4000  # of each data directory, since each takes a pass of the encoder
+_MOST_WORDS = 8000  # of each data directory, since each takes a pass of the encoder
 _WITHOUT_PAUSE = 0.05  # the share of such words that is drawn
 _FEWEST = 20  # of each answer, to fit a silence's own weights
 

@@ -8,7 +8,6 @@ from numpy.random import Generator
 
 from prosodic.core.arrays import Array, Floats, Rows
 from prosodic.core.transcript import Transcript
-from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.tagger.heads import Outputs, head_of, output_slices
 from prosodic.tagger.inputs import input_matrix
 from prosodic.tagger.runtime import Tagger
@@ -20,7 +19,6 @@ from prosodic.tagger.words import WordEncoder, WordPieces
 
 _EDGE_PADDING = 8
 _SENTENCE_WEIGHT = 4  # words
-_SAMPLE_SEED = 1000  # far from any training's, or the sample would be the very passages that the encoder has learnt
 
 
 def tagger_batches(
@@ -33,11 +31,11 @@ def tagger_batches(
         words, origin = source.transcript.take(rows), np.arange(len(rows))
         if isinstance(tagger.words, WordPieces):
             words, origin = as_recognised(words, rng, settings.degradation)
-            words = degrade_times(words, rng, settings.degradation)
             said = tagger.words.spell(words.token_codes[1])[np.append(words.token_codes[0], -1)]
         else:
             assert source.vectors is not None
             said = _padded(source.vectors[rows])
+        words = degrade_times(words, rng, settings.degradation)
         wanted = source.targets(words, shape.outputs)
         if source.lessons is not None:
             kept = origin >= 0
@@ -79,20 +77,16 @@ def _blended(wanted: Floats, lesson: Floats, outputs: Outputs, settings: TaggerS
     return wanted
 
 
-def encoded(
-    sources: Sequence[Source], encoder: WordEncoder, statistics: DurationStatistics, settings: TaggerSettings
-) -> list[Source]:
-    """A sample of each source, spoiled once and for all, with the encoder's output."""
+def encoded(sources: Sequence[Source], encoder: WordEncoder, settings: TaggerSettings) -> list[Source]:
+    """A sample of each source, spoiled once and for all, with the encoder's output. Only its times will vary."""
     rng, found = np.random.default_rng(settings.seed), []
     for source, passages in _samples(sources, settings):
         spoiled = [as_recognised(source.transcript.take(rows), rng, settings.degradation)[0] for rows in passages]
-        spoiled = [degrade_times(words, rng, settings.degradation) for words in spoiled]
         vectors = [np.empty((len(words), encoder.columns), dtype=np.float16) for words in spoiled]
         for rows, words, own in zip(passages, spoiled, vectors, strict=True):
             spelled = encoder.speller.spell(words.token_codes[1])[words.token_codes[0]]
-            features = input_matrix(words, encoder.shape.inputs, statistics)
             for stream in words.streams.values():
-                own[stream] = encoder.encode(spelled[stream], *source.edges(rows), features[stream])
+                own[stream] = encoder.encode(spelled[stream], *source.edges(rows))
         found.append(replace(source, transcript=_apart(spoiled), vectors=np.concatenate(vectors)))
     return found
 
@@ -111,7 +105,7 @@ def taught(sources: Sequence[Source], teacher: Tagger, settings: TaggerSettings)
 
 def _samples(sources: Sequence[Source], settings: TaggerSettings) -> list[tuple[Source, list[Rows]]]:
     chosen: dict[int, dict[int, Rows]] = {id(source): {} for source in sources}
-    for source, rows in drawn(sources, 0, settings.sampled_words, settings.seed + _SAMPLE_SEED):
+    for source, rows in drawn(sources, 0, settings.sampled_words, settings.seed + 1):
         chosen[id(source)][int(rows[0])] = rows
     return [(source, list(chosen[id(source)].values())) for source in sources]
 

@@ -1,6 +1,6 @@
 """Windows of word pieces for fine-tuning an encoder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,40 +8,30 @@ from numpy.random import Generator
 
 from prosodic.core.arrays import Array, Floats, Integers, Mask
 from prosodic.core.labels import YES
-from prosodic.core.transcript import Transcript
 from prosodic.tagger.heads import Outputs
-from prosodic.tagger.inputs import as_last_word
-from prosodic.tagger.pieces import FRAME_PIECES, MOST_PIECES, Speller, Window
+from prosodic.tagger.pieces import FRAME_PIECES, Speller, Window
 from prosodic.tagger.settings import EncoderSettings
-from prosodic.tagger.train.degrade import as_recognised, degrade_times
+from prosodic.tagger.train.degrade import as_recognised
 from prosodic.tagger.train.sources import Source, drawn
 
 _LIVE_WINDOWS, _LIVE_PIECES = 0.35, (12, 48)  # short windows, whose last words have little to follow, as in live use
 _CLIP_WINDOWS, _CLIP_SENTENCES = 0.5, 3  # after a window, a few whole sentences, as in a short file
 _LAST_WORD_WEIGHTS = (1.5, 2.0, 2.5)
-_WORDS_ALONE = 0.3  # of the short windows, since the endpointer asks about words without their features
 
 
 class _Example(NamedTuple):
     window: Window
-    features: Floats
     wanted: Floats
 
 
 def encoder_batches(
-    number: int,
-    speller: Speller,
-    features_of: Callable[[Transcript], Floats],
-    sources: Sequence[Source],
-    outputs: Outputs,
-    settings: EncoderSettings,
+    number: int, speller: Speller, sources: Sequence[Source], outputs: Outputs, settings: EncoderSettings
 ) -> list[list[Array]]:
-    """Each batch is pieces, each word's first and last place among them, its features, a mask, and targets."""
+    """Each batch is pieces, their mask, each word's first and last place among them all, and the words' targets."""
     rng = np.random.default_rng([settings.seed, number])
     examples: list[_Example] = []
     for source, rows in drawn(sources, number, settings.round_words, settings.seed):
         words, _ = as_recognised(source.transcript.take(rows), rng, settings.degradation)
-        features = features_of(degrade_times(words, rng, settings.degradation))
         codes, tokens = words.token_codes
         spelled, wanted = speller.spell(tokens)[codes], source.targets(words, outputs)
         ends = words.label("sentence") == YES
@@ -51,10 +41,7 @@ def encoder_batches(
                 part = stream[first:stop]
                 window_closes = is_clip or (closes and stop == len(stream))
                 window = speller.window(spelled[part], is_clip or (opens and first == 0), window_closes)
-                is_short = len(window.pieces) < settings.width - MOST_PIECES
-                heard = _cut_off(features[part], rng) if is_short and settings.prosody else features[part]
-                targets = wanted[part] if window_closes else _stressing_the_last(wanted[part])
-                examples.append(_Example(window, heard, targets))
+                examples.append(_Example(window, wanted[part] if window_closes else _stressing_the_last(wanted[part])))
     batches = [_stacked(group) for group in _of_like_length(examples, settings.batch * settings.width, rng)]
     return [batches[index] for index in rng.permutation(len(batches))]
 
@@ -78,12 +65,6 @@ def _cuts(spelled: Integers, ends: Mask, width: int, rng: Generator) -> Iterator
             first = int(edges[-1])
 
 
-def _cut_off(features: Floats, rng: Generator) -> Floats:
-    if rng.random() < _WORDS_ALONE:
-        return np.zeros_like(features)
-    return np.vstack([features[:-1], as_last_word(features[-1])])
-
-
 def _stressing_the_last(wanted: Floats) -> Floats:
     weights = np.concatenate([np.ones(len(wanted)), _LAST_WORD_WEIGHTS])[-len(wanted) :]
     return (wanted * weights[:, None]).astype(wanted.dtype)
@@ -103,11 +84,10 @@ def _of_like_length(examples: list[_Example], pieces: int, rng: Generator) -> It
 
 
 def _stacked(group: list[_Example]) -> list[Array]:
-    windows, features, wanted = zip(*group, strict=True)
-    width = max(len(window.pieces) for window in windows)
+    width = max(len(example.window.pieces) for example in group)
     pieces, mask = np.zeros((2, len(group), width), dtype=np.int64)
-    for row, window in enumerate(windows):
+    for row, (window, _) in enumerate(group):
         pieces[row, : len(window.pieces)], mask[row, : len(window.pieces)] = window.pieces, 1
-    first = np.concatenate([row * width + window.first for row, window in enumerate(windows)])
-    last = np.concatenate([row * width + window.last for row, window in enumerate(windows)])
-    return [pieces, first, last, np.concatenate(features), mask, np.concatenate(wanted)]
+    first = np.concatenate([row * width + window.first for row, (window, _) in enumerate(group)])
+    last = np.concatenate([row * width + window.last for row, (window, _) in enumerate(group)])
+    return [pieces, first, last, mask, np.concatenate([example.wanted for example in group])]

@@ -19,7 +19,6 @@ from prosodic.tagger.train.network import INPUT_LIMIT, Network, OverPieces
 from prosodic.tagger.words import PIECES
 
 _OPSET = 17
-_TINY = 1e-3
 _SATURATED = 20.0  # a gate's bias that holds it open
 _POSITION_OFFSET = 2  # RoBERTa counts positions from here
 
@@ -77,8 +76,7 @@ class _EvenLinear(nn.Module):
 
     def __init__(self, linear: nn.Linear, largest: Tensor) -> None:
         super().__init__()
-        inputs, weights = largest.clamp(min=largest.median()), linear.weight.detach().abs().amax(dim=0)
-        scale = (inputs.clamp(min=_TINY) / weights.clamp(min=_TINY)).sqrt()
+        scale = (largest.clamp(min=largest.median()) / linear.weight.abs().amax(dim=0)).sqrt().detach()
         linear.weight.data *= scale
         self.linear, self.inverse = linear, nn.Buffer(1 / scale)
 
@@ -108,9 +106,11 @@ class _EncoderOutputs(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, pieces: Tensor, first: Tensor, last: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        vectors, meanings = self.network.read(pieces, first, last, features)
-        return torch.cat([vectors, self.network.output(vectors)], dim=1), meanings[0][first]
+    def forward(self, pieces: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
+        """Also the first layer's states, which say what a word is about and little of its punctuation."""
+        states = self.network.encoder(pieces, output_hidden_states=True).hidden_states
+        vectors = self.network.vectors(states[-1], first, last)
+        return torch.cat([vectors, self.network.output(vectors)], dim=1), states[1][0][first]
 
 
 def quantise(network_file: Path, path: Path, operator: str) -> None:
@@ -147,8 +147,8 @@ def export_encoder(network: EncoderNetwork, speller: Speller, sample: Sequence[A
     table = compact.encoder.get_input_embeddings().weight
     compact.encoder.set_input_embeddings(_ByteEmbedding(table, _pieces_in_use(speller)))
     window = speller.window(speller.spell(["so", "it", "goes"]), True, True)
-    inputs = {"pieces": window.pieces[None], "first": window.first, "last": window.last, "features": sample[3][:3]}
-    axes = {name: {0: "count"} for name in (*inputs, "words", "meanings")} | {"pieces": {1: "length"}}
+    inputs = {"pieces": window.pieces[None], "first": window.first, "last": window.last}
+    axes = {"pieces": {1: "length"}} | {name: {0: "count"} for name in ("first", "last", "words", "meanings")}
     tensors = {name: torch.from_numpy(values) for name, values in inputs.items()}
     _trace(_EncoderOutputs(compact).eval(), tensors, ["words", "meanings"], axes, path)
     quantise(path, path, "MatMul")

@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from prosodic.core.transcript import Transcript
 from prosodic.features.duration_statistics import DurationStatistics
 from prosodic.tagger.description import Description
 from prosodic.tagger.heads import HEADS, Outputs, learnable_outputs
-from prosodic.tagger.inputs import CAUSAL, GIVEN_SENTENCES, STANDARD, chosen_inputs, copy_names, input_matrix
+from prosodic.tagger.inputs import CAUSAL, GIVEN_SENTENCES, STANDARD, chosen_inputs, copy_names
 from prosodic.tagger.pieces import Frame, Speller
 from prosodic.tagger.runtime import DURATIONS, NETWORK, Tagger
 from prosodic.tagger.settings import EncoderSettings, TaggerSettings
@@ -46,22 +46,19 @@ def fit_encoder(sources: Sequence[Source], settings: EncoderSettings, out: Path,
         raise InputError(f"{settings.encoder} is no masked language model", "Name one such as RoBERTa or ELECTRA.")
     speller = Speller(pretrained.backend_tokenizer, frame)
     torch.manual_seed(settings.seed)
-    inputs, statistics = STANDARD if settings.prosody else (), _duration_statistics(sources)
     if start:
         outputs = WordEncoder.load(start).shape.outputs
-    network = EncoderNetwork(settings, len(inputs), sum(map(len, outputs.values())))
+    network = EncoderNetwork(settings, sum(map(len, outputs.values())))
     if start:
         warm_start(network, start)
-    features_of = partial(input_matrix, names=inputs, statistics=statistics)
 
     def batches(number: int) -> list[Batch]:
-        return encoder_batches(number, speller, features_of, sources, outputs, settings)
+        return encoder_batches(number, speller, sources, outputs, settings)
 
     train_in_rounds(network, batches, outputs, settings, out)
     export_encoder(network, speller, batches(0)[0][:-1], settings.width, out / ENCODER_NETWORK)
     write_text(out / TOKENIZER, speller.tokenizer.to_str())
-    statistics.save(out / DURATIONS)
-    EncoderShape(outputs, frame, settings.vector, settings.width, settings.margin, inputs).save(out)
+    EncoderShape(outputs, frame, settings.vector, settings.width, settings.margin).save(out)
 
 
 def fit_tagger(
@@ -80,18 +77,15 @@ def fit_tagger(
     inputs += GIVEN_SENTENCES if settings.given_sentences else ()
     description = Description(inputs, outputs, settings.width, settings.margin, settings.given_sentences)
     description.spellings = _usual_spellings(sources) if "case" in outputs else {}
-    statistics = DurationStatistics.load(encoder / DURATIONS) if encoder else _duration_statistics(sources)
+    timed = [part.transcript for part in sources if part.transcript.timed.any()]
+    statistics = DurationStatistics.estimate(Transcript.concatenate(timed))
     tagger = Tagger(description, statistics, words, forward=lambda *_: np.empty(0))  # training needs only its inputs
 
     torch.manual_seed(settings.seed)
     sizes = len(inputs), sum(map(len, outputs.values()))
     network: Network
     if isinstance(words, WordEncoder):
-        if inputs[: len(words.shape.inputs)] != list(words.shape.inputs):
-            remedy = "Train the encoder with the setting --prosody=false."
-            raise InputError("the encoder reads features that this tagger leaves out", remedy, path=encoder)
-        network = OverEncoder(settings, words.shape.vector, *sizes)
-        sources = encoded(sources, words, statistics, settings)
+        network, sources = OverEncoder(settings, words.shape.vector, *sizes), encoded(sources, words, settings)
     else:
         network = OverPieces(settings, *sizes)
     settings = _within_passes(settings, sources)
@@ -122,11 +116,6 @@ def _outputs(sources: Sequence[Source], heads: str) -> Outputs:
     if outputs := learnable_outputs([(part.transcript, part.style) for part in sources], heads.split(",")):
         return outputs
     raise InputError("the training data has no labels for any head", "Check its labels.* files.")
-
-
-def _duration_statistics(sources: Sequence[Source]) -> DurationStatistics:
-    timed = [part.transcript for part in sources if part.transcript.timed.any()]
-    return DurationStatistics.estimate(Transcript.concatenate(timed))
 
 
 def _within_passes(settings: Settings, sources: Sequence[Source]) -> Settings:

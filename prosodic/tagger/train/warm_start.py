@@ -14,10 +14,10 @@ from prosodic.tagger.words import ENCODER_NETWORK
 
 
 def warm_start(network: EncoderNetwork, folder: Path) -> None:
-    """The embeddings stay as pretrained. If that encoder read no times, the part that reads them starts anew."""
+    """The embeddings stay as pretrained."""
     stored = _weights(onnx.load_from_string(read_bytes(folder / ENCODER_NETWORK)).graph)
     for name, parameter in network.named_parameters():
-        if "embeddings" in name or (name.startswith("prosody.") and name not in stored):
+        if "embeddings" in name:
             continue
         if name not in stored or stored[name].shape != parameter.shape:
             remedy = "Use the settings --encoder and --vector that it was trained with."
