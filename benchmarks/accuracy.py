@@ -48,6 +48,12 @@ class Bench:
         parts = (Transcript.of(path.read_text().split(), recording=path.name[:19]) for path in paths)
         return Transcript.concatenate(parts)
 
+    def show_gain(self, name: str, reference: Transcript, words: Transcript) -> tuple[dict, dict]:
+        """Scores punctuated words as they came, and as we give them back."""
+        own, ours = compare(reference, with_written_labels(words)), compare(reference, labelled(self.segment(words)))
+        show(name, *(f"{found[key]:.1f}" for key in ("f1", "marks_f1") for found in (own, ours)))
+        return own, ours
+
     def bare_words(self) -> None:
         heading("bare words", "ends", "all marks", "commas", "questions")
         sets = {"consultations": with_written_labels(self.consultations("data/cleaned_transcripts"))}
@@ -64,16 +70,20 @@ class Bench:
         reference, gains = with_written_labels(self.consultations("data/cleaned_transcripts")), []
         for folder in sorted((self.args.corpora / "consultations/results/transcripts").iterdir()):
             words = self.consultations(f"results/transcripts/{folder.name}")
-            own, ours = (
-                compare(reference, with_written_labels(words)),
-                compare(reference, labelled(self.segment(words))),
-            )
-            show(folder.name, *(f"{found[key]:.1f}" for key in ("f1", "marks_f1") for found in (own, ours)))
+            own, ours = self.show_gain(folder.name, reference, words)
             gains += [[ours[key] - own[key] for key in ("f1", "marks_f1")]] if own["f1"] > 10 else []
         print(
             f"\nOf those that punctuate: mean gain {np.mean(gains, axis=0).round(1)},",
             f"least {np.min(gains, axis=0).round(1)}.",
         )
+
+    def vendors(self) -> None:
+        heading("earnings calls, with the vendor's marks and times", "its own ends", "ours", "its own marks", "ours")
+        reference = self.data("earnings")
+        for vendor in VENDORS:
+            folder = self.args.corpora / "earnings/earnings21/output" / vendor
+            calls = (read_transcript(folder / f"{call}.nlp")[0] for call in reference.recordings)
+            self.show_gain(vendor, reference, replace(Transcript.concatenate(calls), labels={}))
 
     def timed_words(self) -> None:
         heading("words and speakers", "F1 of ends", "with times", "error, %", "with times", "chance")
@@ -120,9 +130,8 @@ class Bench:
                 )
             )
         words, reference = read_transcript(kept)[0], one_speaker(data.transcript.without_times())
-        own, ours = compare(reference, with_written_labels(words)), compare(reference, labelled(self.segment(words)))
         heading("Whisper on LibriSpeech", "its own ends", "ours", "its own marks", "ours")
-        show("inside files", *(f"{found[key]:.1f}" for key in ("f1", "marks_f1") for found in (own, ours)))
+        self.show_gain("inside files", reference, words)
 
     def topics(self) -> None:
         """Meetings with their times and speakers, in the recipe's units; bulletins from bare words, word by word."""
@@ -200,7 +209,6 @@ def labelled(result: Segmentation) -> Transcript:
 
 
 def boundaries(words: Transcript, result: Segmentation) -> dict[str, float]:
-
     truth, guess = words.label_codes("sentence", ("0", "1")), result.sentence_end[result.input_order].astype(int)
     return classification_metrics(truth[truth >= 0], guess[truth >= 0]) | detection_metrics(
         truth[truth >= 0], guess[truth >= 0]
@@ -212,7 +220,7 @@ def dropped(result: Segmentation) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    parts = ("bare_words", "recognisers", "timed_words", "audio", "whisper", "topics", "edited")
+    parts = ("bare_words", "recognisers", "vendors", "timed_words", "audio", "whisper", "topics", "edited")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of corpora, as PROSODIC_CORPORA")
     parser.add_argument("work", type=Path, help="that of egs/shipped/run.sh, with a run of the swbd recipe in swbd/")

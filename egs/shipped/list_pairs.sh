@@ -18,7 +18,7 @@ files consultations 'cleaned_transcripts/day[12]_*' | while read -r reference; d
   files consultations "results/transcripts/*/${name}_*.txt" | pair "$reference"
 done
 while read -r call; do
-  for vendor in amazon google speechmatics; do
+  for vendor in amazon google microsoft speechmatics; do
     files earnings "earnings21/output/$vendor/$call.nlp" | pair "$(files earnings "earnings21/*/nlp_references/$call.nlp")"
   done
 done <egs/earnings/dev.list

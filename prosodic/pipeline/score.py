@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import compress
 from pathlib import Path
@@ -75,7 +75,9 @@ class Model:
     @cached_property
     def weighing(self) -> Weighing:
         """Any model's probabilities are calibrated, so one that has no weighing of its own takes the fast model's."""
-        return Weighing.load(self.folder if (self.folder / WEIGHING).exists() else FAST)
+        if (self.folder / WEIGHING).exists():
+            return Weighing.load(self.folder)
+        return replace(Weighing.load(FAST), may_overrule=False)
 
 
 def load_model(name: StrPath | None) -> Model:

@@ -1,9 +1,10 @@
 """How far to trust the input's marks against the model's, stretch by stretch.
 
 A small network reads the model's probabilities, the input's mark, and how well the two agree in the words around.
+Where a recogniser keeps ending sentences in the middle of phrases, the model takes over.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from prosodic.core.arrays import Floats, Integers, Mask, Probabilities
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_versioned, write_json
 from prosodic.core.transcript import Transcript
+from prosodic.features.timing import with_usable_times
 from prosodic.pipeline.own_marks import Own, OwnMarks
 
 WEIGHING = "marks.json"
@@ -20,6 +22,15 @@ _FORMAT = 1
 _REACH = 150  # words on each side, over which agreement is judged
 _BARE = 2.5  # so many sure sentence ends between two of the input's own show that it had stopped punctuating
 _FLOOR = 1e-4
+
+# Chosen on dev, between the vendors of the earnings calls and people's punctuation of timed speech.
+_DOUBT_REACH = 2000  # words on each side
+_MID_PHRASE = 0.7  # the model's probability of no mark at all
+_SLIPS, _GOOD_ENDS = 2, 30  # so many misplaced ends are forgiven, and so many right ones assumed, for short files' sake
+_MISPLACED = (-0.005, 0.02)  # the shares at which doubt begins, and is whole
+_MISSED = (0.04, 0.08)
+_DOUBTED_LOYALTY = 0.5
+
 _BLOCK = 50_000
 _AS_PREDICTED = np.array([0, 1, 2, 3, 2, 1, 1, 0, 0, 0, 2])  # for each `Own`
 
@@ -29,9 +40,10 @@ class Evidence(NamedTuple):
     given: Integers  # which of those the input has
     features: Floats
     bare: Mask  # whether the word lies in a stretch that the input left unpunctuated
+    doubt: Probabilities  # 0 where the input's marks are weighed as usual, and 1 where they count for little
 
     def take(self, rows: Mask) -> "Evidence":
-        return Evidence(self.model[rows], self.given[rows], self.features[rows], self.bare[rows])
+        return Evidence(self.model[rows], self.given[rows], self.features[rows], self.bare[rows], self.doubt[rows])
 
     def logits(self) -> Floats:
         return np.log(self.model + _FLOOR)
@@ -78,7 +90,27 @@ def evidence_of(words: Transcript, own: OwnMarks, model: Probabilities, next_is_
     features = np.empty((len(words), len(columns)), dtype=np.float32)
     for place, column in enumerate(columns):
         features[:, place] = column
-    return Evidence(model, given, features, ~own.punctuated | (missed_ends >= _BARE))
+    bare = ~own.punctuated | (missed_ends >= _BARE)
+    return Evidence(model, given, features, bare, _doubt(words, own, model, bare))
+
+
+def _doubt(words: Transcript, own: OwnMarks, model: Probabilities, bare: Mask) -> Probabilities:
+    """It takes two signs: more ends in mid-phrase than right punctuation would have, and likely ends left unmarked.
+
+    Only words with their own times count. From words alone, the model often misreads good prose.
+    """
+    usable = with_usable_times(words)
+    counts = np.isfinite(usable.end - usable.start) & (own.mark <= Own.QUESTION) & (words.neighbour(1) >= 0)
+    has_end, end = own.ends & counts, model[:, Own.PERIOD :].sum(axis=1) * (counts & ~bare)
+    mid_phrase, is_likely = model[:, Own.NONE] > _MID_PHRASE, end > 0.5
+
+    def around(values: Floats | Mask) -> Floats:
+        return _nearby(words, values * 1.0, _DOUBT_REACH)
+
+    misplaced = (around((has_end - end) * mid_phrase) - _SLIPS) / (around(has_end) + _GOOD_ENDS)
+    missed = around(is_likely & (own.mark == Own.NONE)) / (around(is_likely) + _GOOD_ENDS)
+    doubt: Probabilities = np.minimum(np.interp(misplaced, _MISPLACED, (0, 1)), np.interp(missed, _MISSED, (0, 1)))
+    return doubt
 
 
 def _run_totals(words: Transcript, values: Floats, closes: Mask) -> Floats:
@@ -91,12 +123,12 @@ def _run_totals(words: Transcript, values: Floats, closes: Mask) -> Floats:
     return totals
 
 
-def _nearby(words: Transcript, values: Floats) -> Floats:
+def _nearby(words: Transcript, values: Floats, reach: int = _REACH) -> Floats:
     """The sum over the other words within reach in the recording, whose rows are consecutive."""
     rows, codes = np.arange(len(words)), words.recording_codes
     stops = np.cumsum(np.bincount(codes))
     total = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
-    first, stop = np.maximum(rows - _REACH, np.append(0, stops)[codes]), np.minimum(rows + _REACH, stops[codes])
+    first, stop = np.maximum(rows - reach, np.append(0, stops)[codes]), np.minimum(rows + reach, stops[codes])
     around: Floats = (total[stop] - total[first] - values).round(4)
     return around
 
@@ -106,21 +138,25 @@ class Weighing:
     hidden: list[list[float]]  # weights, with the bias as the last row
     output: list[list[float]]
     loyalty: list[float]  # added to the logit of the input's own choice: where it has no mark, and where it has one
+    may_overrule: bool = True  # false for a model that this was not fitted for, whose errors may be its own
 
     def weigh(self, evidence: Evidence) -> Probabilities:
         """The probabilities of none, comma, period and question, given the input's marks too."""
         hidden, output = (np.array(weights, dtype=np.float32) for weights in (self.hidden, self.output))
-        logits = evidence.logits()
+        logits, trust = evidence.logits(), 1 - evidence.doubt * self.may_overrule
         for rows in (slice(first, first + _BLOCK) for first in range(0, len(logits), _BLOCK)):
-            logits[rows] += np.tanh(evidence.features[rows] @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1]
-        bonus = np.where(evidence.given == Own.NONE, self.loyalty[0] * ~evidence.bare, self.loyalty[1])
-        logits[np.arange(len(logits)), evidence.given] += bonus
+            correction = np.tanh(evidence.features[rows] @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1]
+            logits[rows] += trust[rows, None] * correction
+        has_mark = evidence.given != Own.NONE
+        loyalty = trust * np.where(has_mark, self.loyalty[1], self.loyalty[0]) + (1 - trust) * _DOUBTED_LOYALTY
+        logits[np.arange(len(logits)), evidence.given] += loyalty * (has_mark | ~evidence.bare)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         weighed: Probabilities = odds / odds.sum(axis=1, keepdims=True)
         return weighed
 
     def save(self, folder: Path) -> None:
-        write_json(folder / WEIGHING, {"format": _FORMAT, **asdict(self)}, indent=None)
+        stored = {"format": _FORMAT, "hidden": self.hidden, "output": self.output, "loyalty": self.loyalty}
+        write_json(folder / WEIGHING, stored, indent=None)
 
     @classmethod
     def load(cls, folder: Path) -> "Weighing":

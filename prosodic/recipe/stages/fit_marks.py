@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosodic.core.arrays import Integers, Mask, map_distinct
+from prosodic.core.arrays import Integers, Mask, Strings, map_distinct
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_lines
 from prosodic.core.progress import progress
@@ -28,7 +28,8 @@ _HIDDEN, _STEPS, _BATCH = 24, 3000, 4096
 _MOST_WORDS = 3000  # of each edited text
 _KEPT_MARKS, _ADDED_MARKS = 0.994, 0.01  # what edited text must keep of its marks, and may gain
 _LOYALTIES = np.arange(1, 5.1, 0.25)  # with less, short texts that are right lose marks
-_CLIP_WORDS = 40
+_CLIP_SENTENCES = (1, 3)  # on average
+_WITHOUT_COMMAS = 0.3  # of the edited texts; with more, recognisers that write few commas are trusted too far
 
 
 class _Examples(NamedTuple):
@@ -59,19 +60,49 @@ def fit_marks(folder: Path, pairs: Path) -> None:
 
 
 def _examples(analysis: Analysis, truth: Integers, is_edited: bool, rng: np.random.Generator) -> Iterator[_Examples]:
-    """As it came; and, for edited text, also with stretches left bare, as Whisper leaves them, and as short clips."""
+    """As it came; and, for edited text, also as short clips, and spoiled in the ways that recognisers spoil it."""
     words = analysis.words
     variants = [(words, is_edited)]
     if is_edited:
-        left_bare = np.cumsum(rng.random(len(words)) < 1 / 150) % 2 == 1
-        stripped = np.where(left_bare, map_distinct(lambda word: split_mark(word).core.lower(), words.word), words.word)
-        clips = np.cumsum(np.roll(analysis.own.ends, 1) & (rng.random(len(words)) < 15 / _CLIP_WORDS))
-        variants += [(replace(words, word=stripped), False), (replace(words, recording=map_distinct(str, clips)), True)]
+        for sentences in _CLIP_SENTENCES:
+            clips = np.cumsum(np.roll(analysis.own.ends, 1) & (rng.random(len(words)) < 1 / sentences))
+            variants.append((replace(words, recording=map_distinct(str, clips)), True))
+        spoiled = [_left_bare(analysis, rng), _run_on(analysis, rng)]
+        if rng.random() < _WITHOUT_COMMAS:
+            spoiled.append(_without_commas(analysis))
+        variants += [(replace(words, word=spelling), False) for spelling in spoiled]
     for variant, untouched in variants:
         own = own_marks(variant, np.ones(len(variant), dtype=bool))
         has_say = own.punctuated & (own.mark <= Own.QUESTION) & (variant.neighbour(1) >= 0) & (truth >= 0)
         evidence = marks_evidence(variant, own, analysis.scores).take(has_say)
         yield _Examples(evidence, evidence.given if untouched else truth[has_say], np.full(has_say.sum(), untouched))
+
+
+def _stretches(count: int, mean_length: int, rng: np.random.Generator) -> Mask:
+    """Every other stretch of the words."""
+    chosen: Mask = np.cumsum(rng.random(count) < 1 / mean_length) % 2 == 1
+    return chosen
+
+
+def _left_bare(analysis: Analysis, rng: np.random.Generator) -> Strings:
+    spelling = analysis.words.word
+    plain = map_distinct(lambda word: split_mark(word).core.lower(), spelling)
+    return np.where(_stretches(len(spelling), 150, rng), plain, spelling)
+
+
+def _run_on(analysis: Analysis, rng: np.random.Generator) -> Strings:
+    """In stretches, most sentences are joined to the next by a comma."""
+    words, spelling = analysis.words, analysis.words.word.copy()
+    is_drawn = _stretches(len(words), 300, rng) & (rng.random(len(words)) < rng.uniform(0.6, 1))
+    joined = is_drawn & (analysis.own.mark == Own.PERIOD) & ~analysis.own.detached
+    spelling[joined] = [word.removesuffix(".") + "," for word in spelling[joined]]
+    loses_capital = words.shifted(joined, -1, False) & (analysis.scores.of("case", 0) > 0.5)
+    spelling[loses_capital] = [word.lower() for word in spelling[loses_capital]]
+    return spelling
+
+
+def _without_commas(analysis: Analysis) -> Strings:
+    return map_distinct(lambda word: word.removesuffix(",") or word, analysis.words.word)
 
 
 def _fitted(examples: _Examples) -> Weighing:
