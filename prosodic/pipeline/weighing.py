@@ -5,6 +5,7 @@ Where a recogniser keeps ending sentences in the middle of phrases, the model ta
 """
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +20,11 @@ from prosodic.pipeline.own_marks import Own, OwnMarks
 
 WEIGHING = "marks.json"
 _FORMAT = 1
-_REACH = 150  # words on each side, over which agreement is judged
+_REACH, _FAR = 150, 2000  # words on each side, over which agreement is judged: usually, and for rare events
 _BARE = 2.5  # so many sure sentence ends between two of the input's own show that it had stopped punctuating
 _FLOOR = 1e-4
 
 # Chosen on dev, between the vendors of the earnings calls and people's punctuation of timed speech.
-_DOUBT_REACH = 2000  # words on each side
 _MID_PHRASE = 0.7  # the model's probability of no mark at all
 _SLIPS, _GOOD_ENDS = 2, 30  # so many misplaced ends are forgiven, and so many right ones assumed, for short files' sake
 _MISPLACED = (-0.005, 0.02)  # the shares at which doubt begins, and is whole
@@ -85,6 +85,7 @@ def evidence_of(words: Transcript, own: OwnMarks, model: Probabilities, next_is_
         3 * share(end * has_comma, end, 0.12),
         3 * share(has_comma * (end + comma < 0.15), has_comma * 1.0, 0.08),
         3 * share(comma * (comma > 0.6) * unmarked, comma * (comma > 0.6), 0.12),
+        _never_asks(words, given, model),
         *(words.shifted(values, offset, 0) for values in (has_end, end) for offset in (-1, 1)),
     ]
     features = np.empty((len(words), len(columns)), dtype=np.float32)
@@ -92,6 +93,13 @@ def evidence_of(words: Transcript, own: OwnMarks, model: Probabilities, next_is_
         features[:, place] = column
     bare = ~own.punctuated | (missed_ends >= _BARE)
     return Evidence(model, given, features, bare, _doubt(words, own, model, bare))
+
+
+def _never_asks(words: Transcript, given: Integers, model: Probabilities) -> Floats:
+    """Towards 1 where the input has many likely questions, and no question mark."""
+    question, asks = model[:, Own.QUESTION], given == Own.QUESTION
+    likely = _nearby(words, question * (question > 0.5), _FAR)
+    return np.where(asks | (_nearby(words, asks, _FAR) > 0), 0, likely / (likely + 2))
 
 
 def _doubt(words: Transcript, own: OwnMarks, model: Probabilities, bare: Mask) -> Probabilities:
@@ -104,9 +112,7 @@ def _doubt(words: Transcript, own: OwnMarks, model: Probabilities, bare: Mask) -
     has_end, end = own.ends & counts, model[:, Own.PERIOD :].sum(axis=1) * (counts & ~bare)
     mid_phrase, is_likely = model[:, Own.NONE] > _MID_PHRASE, end > 0.5
 
-    def around(values: Floats | Mask) -> Floats:
-        return _nearby(words, values * 1.0, _DOUBT_REACH)
-
+    around = partial(_nearby, words, reach=_FAR)
     misplaced = (around((has_end - end) * mid_phrase) - _SLIPS) / (around(has_end) + _GOOD_ENDS)
     missed = around(is_likely & (own.mark == Own.NONE)) / (around(is_likely) + _GOOD_ENDS)
     doubt: Probabilities = np.minimum(np.interp(misplaced, _MISPLACED, (0, 1)), np.interp(missed, _MISSED, (0, 1)))
@@ -123,7 +129,7 @@ def _run_totals(words: Transcript, values: Floats, closes: Mask) -> Floats:
     return totals
 
 
-def _nearby(words: Transcript, values: Floats, reach: int = _REACH) -> Floats:
+def _nearby(words: Transcript, values: Floats | Mask, reach: int = _REACH) -> Floats:
     """The sum over the other words within reach in the recording, whose rows are consecutive."""
     rows, codes = np.arange(len(words)), words.recording_codes
     stops = np.cumsum(np.bincount(codes))

@@ -1,6 +1,7 @@
 """The input's own marks and case, other languages, cleaning, and each rule of writing."""
 
 import json
+import shutil
 import warnings
 
 import golden
@@ -11,6 +12,7 @@ from helpers import segmenter, spoken, write_files
 from prosodic import Transcript, score
 from prosodic.pipeline.speakers import beside_backchannel, gaps_before, has_own_microphones
 from prosodic.pipeline.write import respell, written
+from prosodic.tagger.runtime import FAST
 
 MODELS = ["fast", "default"]
 GOOD = "The ferry was late again, so we walked. Did you wait for it? I gave up. It rained for most of the morning. "
@@ -48,6 +50,56 @@ def test_only_the_stretch_without_marks_is_mended(model):
     assert (
         all(word["changed"] == (word["word"][-1] != word["text"][-1]) for word in words) and "marks" in result.evidence
     )
+
+
+STORY = [
+    "Thanks for coming in.",
+    "We shipped the new parser on Monday.",
+    "It is about twice as fast as the old one.",
+    "Did you get a chance to try it?",
+    "I think we should talk about the budget next.",
+    "Do you have the figures for last year?",
+    "They were sent to everyone in the office.",
+]
+MISPLACED = " ".join(STORY).replace("new parser on Monday. It", "new. Parser on Monday it")
+
+
+def timed(spelling, repeats):
+    """`STORY` with a pause after each sentence, in the given spelling."""
+    said = spoken(" ".join(sentence[:-1] + "|.6" for sentence in STORY * repeats))
+    return Transcript.of(spelling.split() * repeats, said.start, said.end)
+
+
+def texts(words, **options):
+    return [sentence.text for sentence in segmenter(**options).segment(words).sentences]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_recogniser_that_misplaces_its_ends_is_overruled(model):
+    assert texts(timed(MISPLACED, 8), model=model) == STORY * 8
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_right_marks_on_timed_words_stay_though_the_model_would_choose_others(model):
+    joined = " ".join(STORY).replace("Monday. It", "Monday, it")
+    assert " ".join(texts(timed(joined, 8), model=model)).split() == joined.split() * 8
+
+
+def test_a_model_that_borrows_the_weighing_overrules_no_one(tmp_path):
+    own = shutil.copytree(FAST, tmp_path / "own", ignore=shutil.ignore_patterns("marks.json"))
+    assert "We shipped the new." in texts(timed(MISPLACED, 8), model=own)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_input_that_has_no_question_marks_gets_them(model):
+    assert lines(" ".join(STORY * 4).replace("?", "."), model=model) == STORY * 4
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_sentences_that_run_on_with_commas_are_parted(model):
+    run_on = ", ".join(sentence[0].lower() + sentence[1:-1] for sentence in STORY if sentence.endswith("."))
+    found = lines(GOOD + ", ".join([run_on] * 4) + ".", model=model)
+    assert sum(sentence in STORY for sentence in found) >= 12
 
 
 def test_keep_only_splits_and_replace_ignores():

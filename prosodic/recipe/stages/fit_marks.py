@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prosodic.core.arrays import Integers, Mask, Strings, map_distinct
+from prosodic.core.arrays import Integers, Mask, map_distinct
 from prosodic.core.errors import InputError
 from prosodic.core.files import read_lines
 from prosodic.core.progress import progress
-from prosodic.languages.marks import split_mark
 from prosodic.pipeline.analysis import Analysis, analyse
 from prosodic.pipeline.decide import marks_evidence
 from prosodic.pipeline.evaluation import mark_codes, with_written_labels
@@ -21,15 +20,16 @@ from prosodic.pipeline.read import read_one
 from prosodic.pipeline.score import Scores, load_model
 from prosodic.pipeline.speech import Speech
 from prosodic.pipeline.weighing import Evidence, Weighing, conditional
+from prosodic.recipe.stages.spoil_marks import left_bare, with_bad_habits
 from prosodic.scoring.metrics import detection_metrics
 from prosodic.scoring.transfer import transfer_labels
 
-_HIDDEN, _STEPS, _BATCH = 24, 3000, 4096
+_HIDDEN, _STEPS, _BATCH = 32, 6000, 4096
 _MOST_WORDS = 3000  # of each edited text
 _KEPT_MARKS, _ADDED_MARKS = 0.994, 0.01  # what edited text must keep of its marks, and may gain
 _LOYALTIES = np.arange(1, 5.1, 0.25)  # with less, short texts that are right lose marks
 _CLIP_SENTENCES = (1, 3)  # on average
-_WITHOUT_COMMAS = 0.3  # of the edited texts; with more, recognisers that write few commas are trusted too far
+_SPOILED_OUTPUT = 0.5  # the share of the recognisers' files that are also learnt from with worse marks
 
 
 class _Examples(NamedTuple):
@@ -60,49 +60,22 @@ def fit_marks(folder: Path, pairs: Path) -> None:
 
 
 def _examples(analysis: Analysis, truth: Integers, is_edited: bool, rng: np.random.Generator) -> Iterator[_Examples]:
-    """As it came; and, for edited text, also as short clips, and spoiled in the ways that recognisers spoil it."""
+    """As it came, and with its marks spoiled. Edited text also comes as short clips."""
     words = analysis.words
     variants = [(words, is_edited)]
     if is_edited:
         for sentences in _CLIP_SENTENCES:
             clips = np.cumsum(np.roll(analysis.own.ends, 1) & (rng.random(len(words)) < 1 / sentences))
             variants.append((replace(words, recording=map_distinct(str, clips)), True))
-        spoiled = [_left_bare(analysis, rng), _run_on(analysis, rng)]
-        if rng.random() < _WITHOUT_COMMAS:
-            spoiled.append(_without_commas(analysis))
-        variants += [(replace(words, word=spelling), False) for spelling in spoiled]
+        variants.append((replace(words, word=left_bare(words.word, rng)), False))
+    if is_edited or rng.random() < _SPOILED_OUTPUT:
+        is_lower = analysis.scores.of("case", 0) > 0.5
+        variants.append((replace(words, word=with_bad_habits(words.word, is_lower, rng)), False))
     for variant, untouched in variants:
         own = own_marks(variant, np.ones(len(variant), dtype=bool))
         has_say = own.punctuated & (own.mark <= Own.QUESTION) & (variant.neighbour(1) >= 0) & (truth >= 0)
         evidence = marks_evidence(variant, own, analysis.scores).take(has_say)
         yield _Examples(evidence, evidence.given if untouched else truth[has_say], np.full(has_say.sum(), untouched))
-
-
-def _stretches(count: int, mean_length: int, rng: np.random.Generator) -> Mask:
-    """Every other stretch of the words."""
-    chosen: Mask = np.cumsum(rng.random(count) < 1 / mean_length) % 2 == 1
-    return chosen
-
-
-def _left_bare(analysis: Analysis, rng: np.random.Generator) -> Strings:
-    spelling = analysis.words.word
-    plain = map_distinct(lambda word: split_mark(word).core.lower(), spelling)
-    return np.where(_stretches(len(spelling), 150, rng), plain, spelling)
-
-
-def _run_on(analysis: Analysis, rng: np.random.Generator) -> Strings:
-    """In stretches, most sentences are joined to the next by a comma."""
-    words, spelling = analysis.words, analysis.words.word.copy()
-    is_drawn = _stretches(len(words), 300, rng) & (rng.random(len(words)) < rng.uniform(0.6, 1))
-    joined = is_drawn & (analysis.own.mark == Own.PERIOD) & ~analysis.own.detached
-    spelling[joined] = [word.removesuffix(".") + "," for word in spelling[joined]]
-    loses_capital = words.shifted(joined, -1, False) & (analysis.scores.of("case", 0) > 0.5)
-    spelling[loses_capital] = [word.lower() for word in spelling[loses_capital]]
-    return spelling
-
-
-def _without_commas(analysis: Analysis) -> Strings:
-    return map_distinct(lambda word: word.removesuffix(",") or word, analysis.words.word)
 
 
 def _fitted(examples: _Examples) -> Weighing:
