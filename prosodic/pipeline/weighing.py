@@ -92,7 +92,7 @@ def evidence_of(words: Transcript, own: OwnMarks, model: Probabilities, next_is_
     for place, column in enumerate(columns):
         features[:, place] = column
     bare = ~own.punctuated | (missed_ends >= _BARE)
-    return Evidence(model, given, features, bare, _doubt(words, own, model, bare))
+    return Evidence(model, given, features, bare, _doubt(words, own, model[:, Own.NONE], end * ~bare))
 
 
 def _never_asks(words: Transcript, given: Integers, model: Probabilities) -> Floats:
@@ -102,15 +102,15 @@ def _never_asks(words: Transcript, given: Integers, model: Probabilities) -> Flo
     return np.where(asks | (_nearby(words, asks, _FAR) > 0), 0, likely / (likely + 2))
 
 
-def _doubt(words: Transcript, own: OwnMarks, model: Probabilities, bare: Mask) -> Probabilities:
+def _doubt(words: Transcript, own: OwnMarks, no_mark: Probabilities, end: Probabilities) -> Probabilities:
     """It takes two signs: more ends in mid-phrase than right punctuation would have, and likely ends left unmarked.
 
     Only words with their own times count. From words alone, the model often misreads good prose.
     """
     usable = with_usable_times(words)
     counts = np.isfinite(usable.end - usable.start) & (own.mark <= Own.QUESTION) & (words.neighbour(1) >= 0)
-    has_end, end = own.ends & counts, model[:, Own.PERIOD :].sum(axis=1) * (counts & ~bare)
-    mid_phrase, is_likely = model[:, Own.NONE] > _MID_PHRASE, end > 0.5
+    has_end, end = own.ends & counts, end * counts
+    mid_phrase, is_likely = no_mark > _MID_PHRASE, end > 0.5
 
     around = partial(_nearby, words, reach=_FAR)
     misplaced = (around((has_end - end) * mid_phrase) - _SLIPS) / (around(has_end) + _GOOD_ENDS)

@@ -18,8 +18,12 @@ MODELS = ["fast", "default"]
 GOOD = "The ferry was late again, so we walked. Did you wait for it? I gave up. It rained for most of the morning. "
 
 
+def texts(source, **options):
+    return [sentence.text for sentence in segmenter(**options).segment(source).sentences]
+
+
 def lines(text, **options):
-    return [sentence.text for sentence in segmenter(**options).segment({"text": text}).sentences]
+    return texts({"text": text}, **options)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -68,10 +72,6 @@ def timed(spelling, repeats):
     """`STORY` with a pause after each sentence, in the given spelling."""
     said = spoken(" ".join(sentence[:-1] + "|.6" for sentence in STORY * repeats))
     return Transcript.of(spelling.split() * repeats, said.start, said.end)
-
-
-def texts(words, **options):
-    return [sentence.text for sentence in segmenter(**options).segment(words).sentences]
 
 
 @pytest.mark.parametrize("model", MODELS)
