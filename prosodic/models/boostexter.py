@@ -11,8 +11,9 @@ from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.errors import InputError
 from prosodic.core.files import StrPath
+from prosodic.models.bins import bin_edges, to_bins
 from prosodic.models.calibration import calibrated, fit_calibration
-from prosodic.models.columns import class_sizes, quantile_edges, to_bins
+from prosodic.models.columns import class_sizes
 from prosodic.models.rules import Examples, Rule, Tally, by_class, count_outputs
 from prosodic.models.store import checked, damage_reported, load_arrays, require, save_arrays
 from prosodic.models.stumps import NO_CUT, UNDEFINED, boost
@@ -124,7 +125,7 @@ def _learn(examples: Examples, labels: Array, classes: int, shrinkage: float) ->
     if not len(frequent) and not table.names:
         raise InputError("there is no feature to learn from", "Train on more words, or with continuous features.")
     values = np.ascontiguousarray(table.values, dtype=np.float32)
-    edges = quantile_edges(values)
+    edges = bin_edges(values, labels)
     positive = (labels - (classes == 2)).astype(np.int16)
     bins, outputs = to_bins(values, edges), count_outputs(classes)
     for feature, cut, votes in boost(bins, presence[:, frequent], positive, outputs, shrinkage):

@@ -15,7 +15,7 @@ from scipy.sparse import csc_array
 
 from prosodic.core.arrays import Array
 from prosodic.core.compiled import compiled
-from prosodic.models.columns import MISSING
+from prosodic.models.bins import MISSING
 
 SHORTLIST = 2000
 NO_CUT = -1

@@ -8,7 +8,8 @@ import numpy as np
 from prosodic.core.arrays import Array
 from prosodic.core.dataset import Table
 from prosodic.core.files import StrPath
-from prosodic.models.columns import MISSING, class_sizes, column_indices, quantile_edges, to_bins
+from prosodic.models.bins import MISSING, bin_edges, to_bins
+from prosodic.models.columns import class_sizes, column_indices
 from prosodic.models.forest import LEAF, Forest, count_at_nodes, mean_at_leaves, node_likelihoods
 from prosodic.models.store import checked, damage_reported, load_arrays, require, save_arrays
 
@@ -129,7 +130,7 @@ def _grow(values: Array, labels: Array, settings: TreeSettings, seed: int) -> Fo
 
     if not values.shape[1]:
         values = np.zeros((len(values), 1), dtype=np.float32)  # a constant, so each tree is one leaf
-    rng, edges = np.random.default_rng(seed), quantile_edges(values)
+    rng, edges = np.random.default_rng(seed), bin_edges(values, labels)
     trees, first = [], 0
     for sample in _balanced_samples(labels, settings, rng):
         rows, draws = np.unique(rng.choice(sample, len(sample)), return_counts=True)

@@ -9,8 +9,8 @@ from prosodic.core.errors import InputError
 from prosodic.core.transcript import Transcript
 from prosodic.features.lexical import boundary_grams
 from prosodic.models import stumps
+from prosodic.models.bins import MISSING
 from prosodic.models.boostexter import BoosTexter, Examples
-from prosodic.models.columns import MISSING
 from prosodic.models.store import load_arrays, save_arrays
 
 CLASSES = ("no", "yes")

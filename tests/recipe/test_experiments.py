@@ -48,14 +48,14 @@ def test_the_manuals_five_commands(mini, tmp_path):
     commands = re.search(r"```sh\n(.*?)```", (ROOT / "docs/experiments.md").read_text(), re.DOTALL)[1]
     assert len(commands.splitlines()) <= 5
     shutil.copytree(mini, tmp_path / "base")
-    script = commands.replace("./run.sh", '"$0" --corpus "$1"').replace("length($7)", "$8 + rand() / 10")
+    script = commands.replace("./run.sh", '"$0" --corpus "$1"').replace("length($7)", "$8 + NR % 997 / 9970")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = ["bash", "-ec", script, ROOT / "run.sh", mini / "corpus"]
     shown = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True)
     assert "the trees take: own.letters.given" in shown and "exp/sentence/lm is up to date" in shown
     rows = {tuple(line.split()[:3]): line.split()[3:] for line in shown.splitlines()}
-    # This feature all but gives the answer, so there must be a gain.
-    assert float(rows["ref", "hmm", "prosody"][1]) < float(rows["ref", "hmm", "prosody"][0]) / 2
+    before, after = map(float, rows["ref", "hmm", "prosody"][:2])
+    assert before > after == 0  # this feature gives the answer
     assert rows["ref", "hmm", "lm"][2] == "+0.000" and ("ref", "boost-trref", "prosody") not in rows
     assert "Where they differ most" in shown
 
